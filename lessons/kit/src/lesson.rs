@@ -1,0 +1,194 @@
+//! A demo's command line, settings and scratch folder, so that `demo.rs` holds only its wiring.
+
+use crate::{Response, Server};
+use miniagent::console::{Console, repl, report, show};
+use miniagent::{Agent, Config, Model, Outcome, Result};
+use miniagent::{config::standard_agent, model::client::Client};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::{process::ExitCode, sync::Arc};
+
+pub struct Lesson {
+    /// The user's settings with `--live`, and [`offline_config`] without.
+    pub config: Config,
+    /// For the lesson's own files; the agent's workspace is the folder `workspace` inside it.
+    /// A demo's is temporary. With `--live` it is [`Lesson::kept_folder`].
+    pub folder: PathBuf,
+    /// The words that are not options.
+    pub task: Option<String>,
+    number: u32,
+    about: &'static str,
+    /// Each option as `--help` shows it, and what it does.
+    options: Vec<(&'static str, &'static str)>,
+    given: HashMap<String, String>,
+}
+
+impl Lesson {
+    /// `about` says what `--live` adds to the standard agent.
+    pub fn new(number: u32, about: &'static str) -> Lesson {
+        let options = vec![
+            ("--live", "use the model in .env: on the task, or with none in a chat"),
+            ("-i", "stay in the chat after the task"),
+            ("--yes", "approve every call, where a lesson would ask"),
+            ("--help", "show this"),
+        ];
+        let (config, folder, given) = Default::default();
+        Lesson { config, folder, task: None, number, about, options, given }
+    }
+
+    /// Adds an option of the lesson's own: `--compare`, or `--port N` if it takes a value.
+    pub fn option(mut self, usage: &'static str, help: &'static str) -> Lesson {
+        self.options.push((usage, help));
+        self
+    }
+
+    /// Runs `demo`, or `live` with `--live`. An `Err` from `live` is bad arguments or settings, and
+    /// exits with 2 as in `miniagent`; its `Ok` is the exit status.
+    pub fn start(
+        mut self,
+        demo: fn(&Lesson) -> Result<()>,
+        live: fn(&Lesson) -> Result<u8>,
+    ) -> ExitCode {
+        let result = self.read_arguments().and_then(|()| {
+            if self.has("--help") {
+                Ok(report(&Outcome::Answered(self.usage())))
+            } else if self.has("--live") {
+                self.prepare_live().and_then(|()| live(&self))
+            } else {
+                self.run_demo(demo).map(|()| 0)
+            }
+        });
+        let result = result.map_err(|error| report(&Outcome::Failed(error.to_string())));
+        ExitCode::from(result.unwrap_or(2))
+    }
+
+    /// Whether an option such as `--yes` was given.
+    pub fn has(&self, option: &str) -> bool {
+        self.given.contains_key(option)
+    }
+
+    /// The value given to an option such as `--port`.
+    pub fn value(&self, option: &str) -> Option<&str> {
+        self.given.get(option).map(String::as_str)
+    }
+
+    /// A git-ignored folder that outlives the run, for things that the learner will want to open.
+    pub fn kept_folder(&self) -> Result<PathBuf> {
+        let folder = Path::new(".scratch").join(format!("lesson-{:02}", self.number));
+        std::fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
+    /// The real model named in the settings.
+    pub fn client(&self) -> Result<Arc<Client>> {
+        Ok(Arc::new(Client::new(&self.config)?))
+    }
+
+    /// The standard agent on `model`, printing its steps.
+    pub fn agent(&self, model: Arc<dyn Model>) -> Result<Agent> {
+        let mut agent = standard_agent(&self.config, model)?;
+        agent.hooks.push(Box::new(Console));
+        Ok(agent)
+    }
+
+    /// Runs the task or the chat, just as `miniagent` does.
+    pub fn chat(&self, agent: &mut Agent) -> Result<u8> {
+        self.chat_with(agent, |agent, task| report(&agent.run(task)))
+    }
+
+    /// The same, with `turn` to work on each task, show its outcome and give its exit status.
+    pub fn chat_with(
+        &self,
+        agent: &mut Agent,
+        mut turn: impl FnMut(&mut Agent, &str) -> u8,
+    ) -> Result<u8> {
+        let status = self.task.as_ref().map(|task| turn(agent, task));
+        match status {
+            Some(status) if !self.has("-i") => Ok(status),
+            _ => repl(agent, turn).map(|()| 0),
+        }
+    }
+
+    fn read_arguments(&mut self) -> Result<()> {
+        let mut arguments = std::env::args_os().skip(1).map(|word| word.display().to_string());
+        let mut words = Vec::new();
+        while let Some(word) = arguments.next() {
+            let word = if word == "-h" { "--help".to_string() } else { word };
+            let known =
+                self.options.iter().find(|(usage, _)| usage.split(' ').next() == Some(&word));
+            match known {
+                Some((usage, _)) if usage.contains(' ') => {
+                    let value = arguments.next().ok_or(format!("{word} needs a value: {usage}"))?;
+                    self.given.insert(word, value);
+                }
+                Some(_) => _ = self.given.insert(word, String::new()),
+                None if word.starts_with('-') || word.trim().is_empty() => {
+                    return Err(format!("{word:?} is no task or option\n{}", self.usage()).into());
+                }
+                None => words.push(word),
+            }
+        }
+        self.task = (!words.is_empty()).then(|| words.join(" "));
+        Ok(())
+    }
+
+    fn usage(&self) -> String {
+        let mut text = format!("Usage: cargo lesson {} [--live [\"task\"]]\n", self.number);
+        text += &format!("Without --live, runs the demo offline. {}", self.about);
+        for (usage, help) in &self.options {
+            text += &format!("\n  {usage:<16}{help}");
+        }
+        text
+    }
+
+    fn run_demo(&mut self, demo: fn(&Lesson) -> Result<()>) -> Result<()> {
+        if self.task.is_some() {
+            return Err("the demo follows a script. Add --live to give a task of your own".into());
+        }
+        let scratch = tempfile::tempdir()?;
+        self.folder = scratch.path().to_path_buf();
+        self.config = offline_config(&self.folder.join("workspace"));
+        self.config.jail()?; // makes the workspace
+        show("Demo", "The model is scripted. Everything else is real.");
+        demo(self)
+    }
+
+    fn prepare_live(&mut self) -> Result<()> {
+        self.config = Config::load()?;
+        self.folder = self.kept_folder()?;
+        if self.config.get("FILE_BASE_DIR").is_none() {
+            self.config.set("FILE_BASE_DIR", &self.folder.join("workspace").to_string_lossy());
+        }
+        if self.config.get("MEMORY_PATH").is_none() {
+            self.config.set("MEMORY_PATH", "");
+        }
+        show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
+        Ok(())
+    }
+}
+
+/// Settings for a demo or a test: files go to `workspace`, nothing is saved, and every address
+/// is a loopback server that refuses, so nothing can reach the network by accident.
+pub fn offline_config(workspace: &Path) -> Config {
+    let nowhere = Server::start(|_| Response::error(400, "this run is offline"));
+    let mut config = Config::default();
+    config.set("FILE_BASE_DIR", &workspace.to_string_lossy());
+    config.set("MEMORY_PATH", "");
+    config.set("LLM_MODEL", "scripted");
+    config.set("LLM_LOCAL_URL", &nowhere.url);
+    config.set("SEARCH_URL", &nowhere.url);
+    config
+}
+
+/// Starts a part of a demo.
+pub fn heading(text: &str) {
+    eprintln!("\n== {text} ==");
+}
+
+/// One turn of a demo: shows the task as if it were typed, runs it, and shows how it ended.
+pub fn show_turn(agent: &mut Agent, task: &str) -> Outcome {
+    eprintln!("You> {task}");
+    let outcome = agent.run(task);
+    report(&outcome);
+    outcome
+}

@@ -1,0 +1,68 @@
+//! Finds the lessons. A lesson is any folder named `NN-name`, so there is no list to keep up.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io, process::Command};
+
+pub struct Lesson {
+    pub number: u32,
+    /// `first-call`, from `01-first-call`.
+    pub name: String,
+    pub folder: PathBuf,
+    /// The text of its README.md.
+    pub page: String,
+}
+
+impl Lesson {
+    pub fn package(&self) -> String {
+        format!("lesson-{}", self.name)
+    }
+
+    /// The name of the example target that is its demo.
+    pub fn demo(&self) -> String {
+        format!("demo-{:02}", self.number)
+    }
+
+    /// From the page's first line: `# 1. The title`.
+    pub fn title(&self) -> Option<&str> {
+        self.page.lines().next()?.strip_prefix(&format!("# {}. ", self.number))
+    }
+
+    /// From the page's first `**20 minutes`.
+    pub fn minutes(&self) -> Option<u32> {
+        self.page.split("**").find_map(|bold| bold.split_once(" minutes")?.0.parse().ok())
+    }
+}
+
+/// The top of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("lessons/runner is two deep")
+}
+
+pub fn lessons() -> io::Result<Vec<Lesson>> {
+    let mut lessons = Vec::new();
+    for entry in fs::read_dir(root().join("lessons"))? {
+        let folder = entry?.path();
+        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let Some((number, name)) = folder_name.split_once('-') else { continue };
+        let Ok(number) = number.parse() else { continue };
+        let page = fs::read_to_string(folder.join("README.md"))?;
+        lessons.push(Lesson { number, name: name.to_string(), folder, page });
+    }
+    lessons.sort_by_key(|lesson| lesson.number);
+    Ok(lessons)
+}
+
+/// Cargo, at the top of the checkout.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(root());
+    // The cargo that started us described this package in the environment. Some build scripts
+    // watch those variables, and would rebuild each time that they came and went.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
+    cargo
+}
