@@ -1,0 +1,34 @@
+//! A trace as Markdown, to paste into a bug report. Traced text only ever stands inside a fence.
+
+use crate::{Recording, rows::rows};
+use miniagent::console::harmless;
+
+pub fn document(recording: &Recording) -> String {
+    let mut text = format!("# Trace\n\n{}", fenced(&recording.caption()));
+    for row in rows(recording) {
+        text += &format!("## {}{}\n\n", row.label, if row.failed { " (failed)" } else { "" });
+        text += &format!("At {} ms", row.start_ms);
+        if let Some(ms) = row.ms {
+            text += &format!(", took {ms} ms");
+        }
+        if let Some(usage) = row.usage {
+            text +=
+                &format!(", {} tokens in, {} out", usage.prompt_tokens, usage.completion_tokens);
+        }
+        text += ".\n\n";
+        if row.kind == "tool" {
+            text += &fenced(row.summary.lines().next().unwrap_or_default());
+        }
+        for (title, body) in &row.panels {
+            text += &fenced(&format!("{title}\n\n{body}"));
+        }
+    }
+    text
+}
+
+/// The fence is longer than any run of backticks inside, so the text cannot close it.
+fn fenced(text: &str) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n\n", harmless(text))
+}

@@ -1,0 +1,146 @@
+//! The writer. It needs two seams: a model wrapper sees every request, and a hook sees the tools.
+
+use crate::{Entry, Record, Secrets, ending};
+use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Role};
+use miniagent::{console::show, json};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Instant, UNIX_EPOCH};
+
+/// Clones write to the same file. It is a [`Hook`], and [`Trace::model`] wraps a model.
+#[derive(Clone)]
+pub struct Trace {
+    path: PathBuf,
+    /// The lock keeps two threads' lines apart. `None` once a write has failed.
+    file: Arc<Mutex<Option<File>>>,
+    requests: Arc<AtomicU64>,
+    secrets: Secrets,
+    began: Instant,
+}
+
+impl Trace {
+    /// Starts a new file, and never overwrites one. The keys in `config` are kept out of it.
+    pub fn create(path: &Path, config: &Config) -> Result<Trace> {
+        Trace::create_hiding(path, config, Secrets::of(config))
+    }
+
+    /// Starts `trace-1.jsonl` in `folder`, or the first number that is free.
+    pub fn create_in(folder: &Path, config: &Config) -> Result<Trace> {
+        let mut paths = (1..).map(|number| folder.join(format!("trace-{number}.jsonl")));
+        Trace::create(&paths.find(|path| !path.exists()).unwrap_or_default(), config)
+    }
+
+    /// Like [`Trace::create`], for a program that has more secrets than the settings hold.
+    pub fn create_hiding(path: &Path, config: &Config, secrets: Secrets) -> Result<Trace> {
+        let folder = fs::create_dir_all(path.parent().unwrap_or(path));
+        let file = folder.and_then(|()| File::create_new(path));
+        let file = file.map_err(|error| format!("cannot start {}: {error}", path.display()))?;
+        let trace = Trace {
+            path: path.to_path_buf(),
+            file: Arc::new(Mutex::new(Some(file))),
+            requests: Arc::default(),
+            secrets,
+            began: Instant::now(),
+        };
+        let unix_ms = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let model = config.get("LLM_MODEL").map(String::from);
+        trace.write(Entry::Start { version: 1, unix_ms, model });
+        Ok(trace)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Plugs into both seams. `strategy` labels the model's calls, such as `function-calling`.
+    pub fn attach(&self, agent: &mut Agent, strategy: &str) {
+        agent.model = self.model(agent.model.clone(), strategy);
+        agent.hooks.push(Box::new(self.clone()));
+    }
+
+    /// The same model, with its calls recorded. Put it next to the client, inside any wrapper
+    /// that rewrites requests or asks twice, and it records what the server really saw.
+    pub fn model(&self, inner: Arc<dyn Model>, strategy: &str) -> Arc<dyn Model> {
+        Arc::new(Traced { inner, trace: self.clone(), strategy: strategy.to_string() })
+    }
+
+    /// Adds a remark of your own.
+    pub fn note(&self, text: &str) {
+        self.write(Entry::Note { text: text.to_string() });
+    }
+
+    /// One line in one write, with no buffer, so a crash loses at most the line being written.
+    fn write(&self, entry: Entry) {
+        let mut slot = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(file) = slot.as_mut() else { return };
+        let mut line = json!(Record { at_ms: self.began.elapsed().as_millis() as u64, entry });
+        self.secrets.hide_in(&mut line);
+        // A full disk is no reason to drop the task. Writing on would bury half a line mid-file.
+        if let Err(error) = file.write_all(format!("{line}\n").as_bytes()) {
+            show("Warning", &format!("{} ends here: {error}", self.path.display()));
+            *slot = None;
+        }
+    }
+}
+
+struct Traced {
+    inner: Arc<dyn Model>,
+    trace: Trace,
+    strategy: String,
+}
+
+impl Model for Traced {
+    fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        let number = self.trace.requests.fetch_add(1, Ordering::Relaxed) + 1;
+        let Request { messages, tools } = request.clone();
+        let strategy = self.strategy.clone();
+        self.trace.write(Entry::Request { number, strategy, messages, tools });
+        let started = Instant::now();
+        let result = self.inner.chat(request, on_text);
+        let ms = started.elapsed().as_millis() as u64;
+        self.trace.write(match &result {
+            Ok(reply) => {
+                let Reply { message, usage, cut_short, .. } = reply.clone();
+                Entry::Reply { number, ms, message, usage, cut_short }
+            }
+            Err(error) => Entry::NoReply { number, ms, error: error.to_string() },
+        });
+        result
+    }
+}
+
+impl Hook for Trace {
+    fn watch(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Committed(messages) => {
+                for message in messages.iter().filter(|message| message.role == Role::User) {
+                    self.write(Entry::User { text: message.content.clone() });
+                }
+            }
+            Event::Call(call) => self.write(Entry::Call {
+                id: call.id.clone(),
+                name: call.function.name.clone(),
+                arguments: call.function.arguments.clone(),
+            }),
+            Event::Observed(call, observation) => self.write(Entry::Result {
+                id: call.id.clone(),
+                name: call.function.name.clone(),
+                ms: observation.duration.as_millis() as u64,
+                ok: observation.ok,
+                text: observation.text.clone(),
+            }),
+            Event::Finished(outcome) => {
+                let (name, text) = ending(outcome);
+                self.write(Entry::End { outcome: name.to_string(), text });
+            }
+            Event::Plan(steps) => self.note(&format!("Plan:\n{}", steps.join("\n"))),
+            Event::Warning(text) => self.note(&format!("Warning: {text}")),
+            Event::Cleared => self.note("The conversation was cleared."),
+            _ => {}
+        }
+        Ok(())
+    }
+}
