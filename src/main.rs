@@ -19,14 +19,14 @@ fn main() -> ExitCode {
 /// Reads the arguments, builds the agent, and gives it the task or the prompt.
 fn run() -> Result<u8> {
     let print = |text: &str| Ok(report(&Outcome::Answered(text.to_string())));
-    let (mut demo, mut stay, mut words) = (false, false, Vec::new());
+    let (mut demo, mut stay, mut words) = (false, false, Vec::<String>::new());
     for argument in std::env::args_os().skip(1) {
         match argument.to_str().ok_or("an argument is not valid UTF-8")?.trim() {
             "-h" | "--help" => return print(USAGE),
             "-V" | "--version" => return print(concat!("miniagent ", env!("CARGO_PKG_VERSION"))),
             "--demo" => demo = true,
             "-i" => stay = true,
-            word if !word.is_empty() && !word.starts_with('-') => words.push(word.to_string()),
+            word if word.contains(' ') || word.starts_with(|c| c != '-') => words.push(word.into()),
             other => return Err(format!("{other:?} is no task or option\n{USAGE}").into()),
         }
     }

@@ -19,7 +19,8 @@ impl Memory {
         let in_order = messages.iter().all(|message| {
             let expected = waiting.pop_front();
             waiting.extend(message.tool_calls.iter().map(|call| &call.id));
-            message.role != Role::System && message.tool_call_id.as_ref() == expected
+            let role_fits = (message.role == Role::Tool) == expected.is_some();
+            role_fits && message.role != Role::System && message.tool_call_id.as_ref() == expected
         });
         if !in_order || !waiting.is_empty() {
             return Err("it has a system message, or a tool call apart from its result".into());

@@ -22,7 +22,7 @@ impl Tool for Calculator {
         let digits = (value.abs() / doubt).log10().clamp(0.0, 15.0) as usize;
         let shown: f64 = format!("{value:.*e}", digits.saturating_sub(1)).parse()?;
         match digits {
-            0 if doubt < 1e-9 => Ok("0".to_string()),
+            0 if doubt < 1e-6 => Ok("0".to_string()),
             0 => Err("no digit of the result is certain. Use smaller numbers".into()),
             // Written in full, a long number would end in zeros that look exact.
             _ if (1e-9..10_f64.powi(digits as i32)).contains(&value.abs()) => Ok(shown.to_string()),
@@ -96,7 +96,7 @@ fn apply(node: &Node, inputs: &[f64]) -> Result<f64> {
         ("-", [x]) => -x,
         ("*", [x, y]) => x * y,
         ("/", [x, y]) => x / y,
-        ("%", [x, y]) => x.rem_euclid(*y),
+        ("%", [x, y]) if x.abs() < 1e15 => x - y * (x / y).floor(), // needs every digit of x
         ("^" | "pow", [x, y]) => x.powf(*y),
         ("pi", []) => std::f64::consts::PI,
         ("e", []) => std::f64::consts::E,

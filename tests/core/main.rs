@@ -1,0 +1,14 @@
+//! The core's tests. Most drive the real binary against a strict server on loopback.
+
+mod agent_loop;
+mod calculator;
+mod command_line;
+mod file_io;
+mod harness;
+mod memory_file;
+mod properties;
+mod replies;
+mod requests;
+mod search;
+mod settings;
+mod size;
