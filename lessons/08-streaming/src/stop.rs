@@ -1,0 +1,73 @@
+//! Rust cannot kill a thread. So to stop a run we raise a flag, and each slow part looks at it.
+
+use crate::gate::Gate;
+use miniagent::{Agent, Event, Hook, Result, Stop, executor::Sequential};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+/// Clones are the same flag: give one to the model, one to each slow tool, and keep one.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    stopped: AtomicBool,
+    parent: Option<StopFlag>,
+    /// `Weak` does not keep a finished child alive.
+    children: Mutex<Vec<Weak<Shared>>>,
+}
+
+impl StopFlag {
+    /// Raises this flag and its children's. Any thread may call it.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, SeqCst);
+        let children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
+        for child in children.iter().filter_map(Weak::upgrade) {
+            StopFlag(child).stop();
+        }
+    }
+
+    /// Lowers this flag for the next turn. Its children stay stopped, because one that is busy
+    /// may not have looked yet.
+    pub fn reset(&self) {
+        self.0.stopped.store(false, SeqCst);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.0.stopped.load(SeqCst) || self.0.parent.as_ref().is_some_and(StopFlag::is_stopped)
+    }
+
+    /// Write `flag.check()?` wherever it is safe to give up.
+    pub fn check(&self) -> Result<()> {
+        if self.is_stopped() { Err(Stop("interrupted".into()).into()) } else { Ok(()) }
+    }
+
+    /// A new flag that can be stopped alone, and that stops when this one does.
+    pub fn child(&self) -> StopFlag {
+        let mut children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
+        let stopped = AtomicBool::new(self.is_stopped());
+        let child = Arc::new(Shared { stopped, parent: Some(self.clone()), ..Shared::default() });
+        children.retain(|earlier| earlier.strong_count() > 0);
+        children.push(Arc::downgrade(&child));
+        StopFlag(child)
+    }
+
+    /// Makes `agent` obey this flag between steps, and between the calls of one batch: a call that
+    /// has not started is not run, and its result says so. Choose the agent's executor first.
+    pub fn attach(&self, agent: &mut Agent) {
+        agent.hooks.insert(0, Box::new(self.clone()));
+        let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
+        agent.executor = Box::new(Gate { inner, stop: self.clone() });
+    }
+}
+
+impl Hook for StopFlag {
+    /// Only during a step. An answer that is already stored counts, and `clear` must still work.
+    fn watch(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Step(_) | Event::Text(_) | Event::Replied(_) => self.check(),
+            Event::Call(_) | Event::Observed(..) => self.check(),
+            _ => Ok(()),
+        }
+    }
+}

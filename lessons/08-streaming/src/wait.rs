@@ -1,0 +1,40 @@
+//! A thread that waits on a socket cannot look at a flag. So another thread waits on the socket,
+//! and ours waits on a channel, which can time out.
+
+use miniagent::{OnText, Reply, Result};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{thread, time::Duration};
+
+/// Too short for a person to notice, and too long to keep a processor busy.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+enum News {
+    Text(String),
+    Done(Result<Reply>),
+}
+
+/// Runs `call` on a thread of its own and passes its text on, until it ends or `check` fails.
+///
+/// A call that is left behind gets an `Err` when it next offers text. It may offer `""` just to
+/// find that out.
+pub fn interruptible(
+    check: impl Fn() -> Result<()>,
+    on_text: OnText,
+    call: impl FnOnce(OnText) -> Result<Reply> + Send + 'static,
+) -> Result<Reply> {
+    check()?;
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        let result = call(&mut |text| Ok(sender.send(News::Text(text.to_string()))?));
+        let _ = sender.send(News::Done(result)); // fails only if nobody is waiting any more
+    })?;
+    loop {
+        match receiver.recv_timeout(PATIENCE) {
+            Ok(News::Done(result)) => return result,
+            Ok(News::Text(text)) if !text.is_empty() => on_text(&text)?,
+            Ok(News::Text(_)) | Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Err("the model call panicked".into()),
+        }
+        check()?;
+    }
+}
