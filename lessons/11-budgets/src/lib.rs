@@ -1,0 +1,16 @@
+//! Limits on tokens, cost and time, shared by all who use a model.
+//!
+//! A [`Budget`] is the account. [`Budgeted`] wraps a model so that every call is charged to it,
+//! whoever makes the call. [`Budget::attach`] does that for an agent, and times its tools too.
+
+mod budget;
+mod clock;
+mod estimate;
+mod limits;
+mod model;
+mod progress;
+
+pub use budget::{Budget, Spent};
+pub use estimate::{estimate_messages, estimate_text, estimate_tools};
+pub use limits::{Limits, Prices};
+pub use model::Budgeted;
