@@ -30,11 +30,12 @@ pub struct Config(HashMap<String, String>);
 impl Config {
     /// Reads `.env` in the current folder and then the environment, which therefore wins.
     pub fn load() -> Result<Config> {
-        let text = Path::new(".env").is_file().then(|| read_text(Path::new(".env"), 1_000_000));
-        let text = text.transpose().map_err(|error| format!("cannot read .env: {error}"))?;
+        let file = Path::new(".env");
+        let text = if file.is_file() { read_text(file, 1_000_000) } else { Ok(String::new()) };
+        let text = text.map_err(|error| format!("cannot read .env: {error}"))?.replace('\r', "\n");
         let mut config = Config::default();
         let mut place = "the first setting".to_string();
-        for entry in dotenvy::from_read_iter(text.unwrap_or_default().as_bytes()) {
+        for entry in dotenvy::from_read_iter(text.as_bytes()) {
             // dotenvy's own error quotes the line, and the line may hold the key.
             let advice = "Write NAME=value, in single quotes if it has spaces, \\, $ or JSON";
             let (name, value) = entry.map_err(|_| format!(".env: {place} is bad. {advice}"))?;

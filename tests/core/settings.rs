@@ -4,7 +4,7 @@ use miniagent::{Config, json, model::client::Client};
 #[test]
 fn the_environment_wins_over_a_dotenv_saved_on_windows() {
     let setup = Setup::agreeable().set("LLM_MODEL", " from-env ");
-    setup.write(".env", "\u{feff}LLM_MODEL=x\r\n\r\n# note\r\nllm_api_key = 'ab$cd'\r\n");
+    setup.write(".env", "\u{feff}LLM_MODEL=x\r\n\r\n# note\rllm_api_key = 'ab$cd'\r\n");
     setup.run(&["task"]).ended(0, &[]);
     assert_eq!(setup.sent()[0]["model"], "from-env");
     assert_eq!(setup.server.received()[0].headers["authorization"], "Bearer ab$cd");
