@@ -1,0 +1,139 @@
+//! `browser`: one tab of the user's own Chromium, for pages that need scripts, clicks or forms.
+//!
+//! `chromium.rs` starts the program and `tab.rs` talks to it. `page.js` runs inside each page.
+//! `gate.rs` holds every connection that the browser makes to the address rule.
+
+mod chromium;
+mod gate;
+mod tab;
+
+pub use chromium::find_chromium;
+
+use crate::{AddressRule, text, time_limit, web_url};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use lesson_streaming::StopFlag;
+use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
+use std::{fs, io::Write, path::PathBuf, sync::Mutex, time::Duration};
+use tab::Tab;
+
+const ACTIONS: [&str; 5] = ["open", "read", "click", "type", "screenshot"];
+
+/// Chromium starts at the first `open`, with an empty profile, and ends when this is dropped.
+pub struct Browser {
+    /// Or what to install. A missing browser must not keep the other tools from working.
+    program: Result<PathBuf, String>,
+    rule: AddressRule,
+    jail: Jail,
+    limit: Duration,
+    stop: StopFlag,
+    /// There is one tab, so calls take turns.
+    tab: Mutex<Option<Tab>>,
+}
+
+impl Tool for Browser {
+    fn spec(&self) -> Value {
+        json!({"name": "browser", "description": "Use a page that needs scripts, clicks or forms.",
+            "parameters": {"type": "object", "required": ["action"], "properties": {
+                "action": {"type": "string", "enum": ACTIONS},
+                "url": {"type": "string", "description": "For open"},
+                "element": {"type": "integer", "description": "For click and type: its [number]"},
+                "text": {"type": "string", "description": "For type; or an option to choose"},
+                "submit": {"type": "boolean", "description": "For type: then press Enter"},
+                "confirm": {"type": "boolean", "description": "Answer OK to a dialog"},
+                "offset": {"type": "integer", "description": "For read: to continue a long page"},
+                "path": {"type": "string", "description": "For screenshot: a new .png file"}}}})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        self.stop.check()?;
+        let mut slot = self.tab.lock().map_err(|_| "the browser broke in an earlier call")?;
+        let result = self.act(&mut slot, args);
+        // A browser that hung or died is ended here, and the next `open` starts a new one.
+        slot.take_if(|tab| tab.is_broken());
+        result
+    }
+
+    /// Even `open` runs a page's scripts, and changes what the next call will see.
+    fn only_reads(&self, args: &Value) -> bool {
+        args["action"] == "read"
+    }
+}
+
+impl Browser {
+    pub fn new(config: &Config, stop: &StopFlag) -> Result<Browser> {
+        Ok(Browser {
+            program: find_chromium(config).map_err(|error| error.to_string()),
+            rule: AddressRule::new(config)?,
+            jail: config.jail()?,
+            limit: Duration::from_secs(time_limit(config)?.into()),
+            stop: stop.clone(),
+            tab: Mutex::new(None),
+        })
+    }
+
+    fn act(&self, slot: &mut Option<Tab>, args: &Value) -> Result<String> {
+        let action = text_arg(args, "action")?;
+        if !ACTIONS.contains(&action.as_str()) {
+            return Err(format!("the actions are {ACTIONS:?}").into());
+        }
+        let url =
+            if action == "open" { Some(self.checked(&text_arg(args, "url")?)?) } else { None };
+        if url.is_some() && slot.is_none() {
+            *slot = Some(Tab::start(&self.program.clone()?, &self.rule, &self.stop)?);
+        }
+        let tab = slot.as_mut().ok_or("no page is open. Use the action `open` first")?;
+        let is_set = |name: &str| args[name] == true || args[name] == "true";
+        tab.begin(self.limit, is_set("confirm"));
+
+        let element = || text::whole_number(args, "element");
+        match action.as_str() {
+            "open" => tab.open(&url.unwrap_or_default())?,
+            "click" => tab.click(element()?)?,
+            "type" => tab.type_text(element()?, &text_arg(args, "text")?, is_set("submit"))?,
+            "screenshot" => return self.screenshot(tab, args),
+            _ => return self.read(tab, text::offset(args)?),
+        }
+        // Whoever acts wants to see what came of it, so this saves the model a step.
+        self.read(tab, 0)
+    }
+
+    /// The gate is what enforces the rule. Asking here as well gives the model the reason.
+    fn checked(&self, address: &str) -> Result<String> {
+        let url = web_url(address)?;
+        let port = url.port_or_known_default().unwrap_or_default();
+        self.rule.resolve(url.host_str().unwrap_or_default(), port)?;
+        Ok(url.into())
+    }
+
+    fn read(&self, tab: &mut Tab, offset: usize) -> Result<String> {
+        let frame = tab.frame()?;
+        if let Some(address) = frame["unreachableUrl"].as_str() {
+            self.checked(address)?;
+            return Err(format!("{address} did not load. Check the address, or try another").into());
+        }
+        let address = clip(frame["url"].as_str().unwrap_or_default(), 500);
+        let page = text::page(&tab.read()?, offset)?;
+        Ok(format!("Page: {address}\n{}{page}", clip(&tab.take_notes(), 350)))
+    }
+
+    fn screenshot(&self, tab: &mut Tab, args: &Value) -> Result<String> {
+        let name = match args["path"] {
+            Value::Null => self.unused_name(),
+            _ => text_arg(args, "path")?,
+        };
+        let path = self.jail.resolve(&name)?;
+        if !name.to_lowercase().ends_with(".png") || path.exists() {
+            return Err("give a `path` that ends in .png and does not exist yet".into());
+        }
+        let shot = tab.send("Page.captureScreenshot", json!({"format": "png"}))?;
+        let png = BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default())?;
+        fs::create_dir_all(path.parent().unwrap_or(&self.jail.root))?;
+        fs::File::create_new(&path)?.write_all(&png)?;
+        Ok(format!("Saved {name}"))
+    }
+
+    fn unused_name(&self) -> String {
+        let mut names = (1..).map(|number| format!("screenshot-{number}.png"));
+        names.find(|name| !self.jail.root.join(name).exists()).unwrap_or_default()
+    }
+}

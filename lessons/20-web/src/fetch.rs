@@ -1,0 +1,129 @@
+//! `fetch_page`: one GET, with limits on where it goes, how long it takes and how much it reads.
+
+use crate::{AddressRule, text, time_limit, unless_stopped, web_url};
+use lesson_streaming::StopFlag;
+use miniagent::{Config, Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
+use std::time::{Duration, Instant};
+use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
+use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::{Body, http::Response, http::Uri};
+use url::Url;
+
+/// Several times a long encyclopedia article.
+const MAX_BYTES: u64 = 10_000_000;
+const MAX_REDIRECTS: usize = 10;
+
+#[derive(Clone)]
+pub struct FetchPage {
+    rule: AddressRule,
+    limit: Duration,
+    stop: StopFlag,
+}
+
+impl Tool for FetchPage {
+    fn spec(&self) -> Value {
+        json!({"name": "fetch_page", "description": "Read a web page as text. Runs no scripts.",
+            "parameters": {"type": "object", "required": ["url"], "properties": {
+                "url": {"type": "string"},
+                "offset": {"type": "integer", "description": "To continue a long page"}}}})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let (url, offset) = (web_url(&text_arg(args, "url")?)?, text::offset(args)?);
+        let tool = self.clone();
+        unless_stopped(&self.stop, move || tool.fetch(url, offset))
+    }
+
+    fn only_reads(&self, _args: &Value) -> bool {
+        true
+    }
+}
+
+impl FetchPage {
+    pub fn new(config: &Config, stop: &StopFlag) -> Result<FetchPage> {
+        let limit = Duration::from_secs(time_limit(config)?.into());
+        Ok(FetchPage { rule: AddressRule::new(config)?, limit, stop: stop.clone() })
+    }
+
+    /// One deadline covers every redirect, the body, and turning it into text.
+    fn fetch(&self, mut url: Url, offset: usize) -> Result<String> {
+        let deadline = Instant::now() + self.limit;
+        for _ in 0..=MAX_REDIRECTS {
+            let response = self.get(&url, deadline)?;
+            let Some(next) = redirect(&response) else {
+                let page = text::page(&read(response, &url, deadline)?, offset)?;
+                return Ok(format!("Page: {}\n{page}", clip(url.as_str(), 500)));
+            };
+            url = web_url(url.join(&next)?.as_str())?;
+        }
+        Err(format!("the page redirects more than {MAX_REDIRECTS} times. Try another").into())
+    }
+
+    fn get(&self, url: &Url, deadline: Instant) -> Result<Response<Body>> {
+        self.stop.check()?;
+        // A proxy would look the name up itself, out of the rule's sight, so we use none.
+        let setup = ureq::Agent::config_builder().proxy(None).max_redirects(0);
+        let setup = setup.http_status_as_error(false).user_agent("Mozilla/5.0 (miniagent)");
+        let setup = setup.timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
+        let resolver = Checked(self.rule.clone());
+        let http = ureq::Agent::with_parts(setup.build(), DefaultConnector::new(), resolver);
+        http.get(url.as_str()).call().map_err(explain)
+    }
+}
+
+/// ureq asks its resolver where to connect, so the address that is checked is the one that is used.
+#[derive(Debug)]
+struct Checked(AddressRule);
+
+impl Resolver for Checked {
+    fn resolve(
+        &self,
+        uri: &Uri,
+        _config: &ureq::config::Config,
+        _timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let port =
+            uri.port_u16().unwrap_or(if uri.scheme_str() == Some("http") { 80 } else { 443 });
+        let found = self.0.resolve(uri.host().unwrap_or_default(), port);
+        let mut addresses = self.empty(); // it has room for 16
+        for address in found.map_err(ureq::Error::Other)?.into_iter().take(16) {
+            addresses.push(address);
+        }
+        Ok(addresses)
+    }
+}
+
+fn redirect(response: &Response<Body>) -> Option<String> {
+    let place =
+        response.headers().get("location").filter(|_| response.status().is_redirection())?;
+    Some(String::from_utf8_lossy(place.as_bytes()).into_owned())
+}
+
+fn read(response: Response<Body>, url: &Url, deadline: Instant) -> Result<String> {
+    let (status, body) = (response.status(), response.into_body());
+    if !status.is_success() {
+        return Err(format!("the site answered {status}. Check the address or try another").into());
+    }
+    let kind = body.mime_type().unwrap_or("text/html").trim().to_lowercase();
+    let is_text = kind.starts_with("text/") || kind.ends_with("json") || kind.ends_with("xml");
+    if !is_text {
+        return Err(format!("that is {kind}, and this tool reads only web pages and text").into());
+    }
+    if body.content_length().is_some_and(|length| length > MAX_BYTES) {
+        return Err(explain(ureq::Error::BodyExceedsLimit(MAX_BYTES)));
+    }
+    let label = body.charset().unwrap_or_default().trim_matches('"');
+    let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
+    let bytes = body.into_with_config().limit(MAX_BYTES + 1).read_to_vec().map_err(explain)?;
+    let (content, _, _) = encoding.decode(&bytes);
+    if kind.contains("html") { text::readable(&content, url, deadline) } else { Ok(content.into()) }
+}
+
+fn explain(error: ureq::Error) -> Error {
+    match error {
+        ureq::Error::Other(refusal) => refusal,
+        ureq::Error::Timeout(_) => "the page took longer than WEB_TIMEOUT. Try another".into(),
+        ureq::Error::BodyExceedsLimit(_) => "the page is over 10 MB. Try another".into(),
+        other => format!("the page could not be fetched: {other}").into(),
+    }
+}

@@ -1,0 +1,59 @@
+//! The web, three ways: search it, fetch a page as text, or drive a real browser.
+//!
+//! Read `address.rs` first. The model chooses where `fetch.rs` and `browser/` go, so both put
+//! every connection to that one rule. `search.rs` goes only where the user's settings say.
+
+mod address;
+mod browser;
+mod fetch;
+mod search;
+mod text;
+
+pub use address::{AddressRule, is_public, web_url};
+pub use browser::{Browser, find_chromium};
+pub use fetch::FetchPage;
+pub use search::WebSearch;
+
+use lesson_streaming::StopFlag;
+use miniagent::{Config, Registry, Result};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{thread, time::Duration};
+
+/// How often a waiting tool looks at the stop flag.
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// Adds `fetch_page`, `browser`, and each search service that the settings name. Nothing is
+/// started or contacted until the model makes a call.
+pub fn add_tools(tools: &mut Registry, config: &Config, stop: &StopFlag) -> Result<()> {
+    for search in WebSearch::from_config(config, stop)? {
+        // Offered both, a model would often pick the core's best-effort search.
+        tools.by_name.remove("search");
+        tools.add(search);
+    }
+    tools.add(FetchPage::new(config, stop)?);
+    tools.add(Browser::new(config, stop)?);
+    Ok(())
+}
+
+/// The seconds that one call may take.
+fn time_limit(config: &Config) -> Result<u32> {
+    config.positive("WEB_TIMEOUT", "30")
+}
+
+/// A thread that waits on a socket cannot look at the flag, so `work` gets a thread of its own.
+/// After a stop, that thread is left to run into its time limit.
+fn unless_stopped(
+    stop: &StopFlag,
+    work: impl FnOnce() -> Result<String> + Send + 'static,
+) -> Result<String> {
+    stop.check()?;
+    let (sender, result) = mpsc::channel();
+    thread::spawn(move || sender.send(work()));
+    loop {
+        match result.recv_timeout(GLANCE) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Timeout) => stop.check()?,
+            Err(RecvTimeoutError::Disconnected) => return Err("the reply was unreadable".into()),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! From HTML to what a person would read, and from that to pieces that fit a model's context.
+
+use html2text::render::{RichAnnotation, TaggedLine};
+use miniagent::{Result, Value};
+use std::io::{self, Read};
+use std::time::Instant;
+use url::Url;
+
+/// With a heading and the note on how to go on, this stays under the core's cap on a result.
+const PIECE: usize = 7000;
+
+/// html2text lays a page out for a terminal. A model needs no wrapping, so ours is very wide.
+const WIDTH: usize = 2000;
+
+/// Drops tags, scripts and styles. A link's whole address follows its text, ready to fetch.
+pub fn readable(html: &str, base: &Url, deadline: Instant) -> Result<String> {
+    let layout = html2text::config::rich().allow_width_overflow();
+    let lines = layout.lines_from_read(Timed { rest: html.as_bytes(), deadline }, WIDTH);
+    let mut text = String::new();
+    for line in lines.map_err(|error| format!("the page cannot be read as text: {error}"))? {
+        let line = line_text(&line, base);
+        // Blank lines and the rules of a table cost tokens and say nothing.
+        if !line.chars().all(|c| " ─│┬┴┼".contains(c)) {
+            text += line.trim_end();
+            text.push('\n');
+        }
+    }
+    if text.is_empty() {
+        return Err("the page has no text. It may need its scripts, so try the browser".into());
+    }
+    Ok(text)
+}
+
+fn line_text(line: &TaggedLine<Vec<RichAnnotation>>, base: &Url) -> String {
+    let (mut text, mut is_code) = (String::new(), false);
+    let mut parts = line.tagged_strings().peekable();
+    while let Some(part) = parts.next() {
+        text += &part.s;
+        is_code |= part.tag.iter().any(|tag| matches!(tag, RichAnnotation::Preformat(_)));
+        // A link with a bold word in it comes in several parts. The address follows the last.
+        let link = link_in(&part.tag);
+        if link != parts.peek().and_then(|next| link_in(&next.tag))
+            && let Some(Ok(address)) = link.map(|link| base.join(link))
+            && matches!(address.scheme(), "http" | "https" | "mailto")
+        {
+            text += &format!(" ({address})");
+        }
+    }
+    // Spaces matter in code. Elsewhere they only pad the cells of a table.
+    if is_code { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
+}
+
+/// Where this text links to, unless that is just another place on the same page.
+fn link_in(tags: &[RichAnnotation]) -> Option<&str> {
+    tags.iter().find_map(|tag| match tag {
+        RichAnnotation::Link(address) if !address.starts_with('#') => Some(address.as_str()),
+        _ => None,
+    })
+}
+
+/// Feeds the parser until the deadline. Tags nested many thousands deep would take it minutes.
+struct Timed<'a> {
+    rest: &'a [u8],
+    deadline: Instant,
+}
+
+impl Read for Timed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if Instant::now() > self.deadline {
+            return Err(io::Error::other("it took longer than WEB_TIMEOUT"));
+        }
+        self.rest.read(buffer)
+    }
+}
+
+/// The optional `offset` argument.
+pub fn offset(args: &Value) -> Result<usize> {
+    if args["offset"].is_null() { Ok(0) } else { whole_number(args, "offset") }
+}
+
+/// Models write 3, "3" and "[3]", and mean the same by each.
+pub fn whole_number(args: &Value, name: &str) -> Result<usize> {
+    let number = args[name].to_string().trim_matches(['"', '[', ']']).parse();
+    Ok(number.map_err(|_| format!("give `{name}` as a whole number"))?)
+}
+
+/// The piece of `text` that starts `offset` bytes in, and how to get the next.
+pub fn page(text: &str, offset: usize) -> Result<String> {
+    let text = text.trim_end();
+    if offset > 0 && offset >= text.len() {
+        return Err(format!("the page has only {} bytes. Use a smaller offset", text.len()).into());
+    }
+    let (start, end) = (text.floor_char_boundary(offset), text.floor_char_boundary(offset + PIECE));
+    if end == text.len() {
+        return Ok(text[start..].to_string());
+    }
+    Ok(format!("{}\n[{} more bytes: go on with offset={end}]", &text[start..end], text.len() - end))
+}
