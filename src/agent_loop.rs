@@ -9,10 +9,8 @@
 //!
 //! Every bigger agent in the lessons is this same loop, with other parts in [`Agent`]'s fields.
 
-use crate::{
-    Event, Executor, Hook, Memory, Message, Model, Observation, Registry, Request, Result,
-};
-use crate::{Role, Stop, ToolCall, executor::Sequential, hook::emit, memory::window, planner};
+use crate::{Event, Executor, Hook, Memory, Message, Model, Observation, Registry, Request, Role};
+use crate::{Result, Stop, ToolCall, executor::Sequential, hook::emit, memory::window, planner};
 use std::sync::Arc;
 
 /// It holds no date or time: a prompt that never changes is one that the server can cache.
@@ -85,7 +83,9 @@ impl Agent {
     fn reason(&mut self) -> Result<Message> {
         let mut messages = vec![Message::new(Role::System, &self.system_prompt)];
         messages.extend_from_slice(window(&self.memory.messages, self.window));
-        self.hooks.iter_mut().try_for_each(|hook| hook.edit(&mut messages))?;
+        for hook in &mut self.hooks {
+            hook.edit(&mut messages)?;
+        }
 
         let request = Request { messages, tools: self.tools.specs() };
         let mut on_text = |text: &str| emit(&mut self.hooks, Event::Text(text));
@@ -106,7 +106,7 @@ impl Agent {
         for (place, call) in calls.iter().enumerate() {
             emit(&mut self.hooks, Event::Call(call))?;
             let only_reads = self.tools.only_reads(call);
-            // Hooks are asked one by one, until one gives a reason.
+            // Hooks are asked in turn until one has a reason, or an error for the `?` below.
             match self.hooks.iter_mut().find_map(|hook| hook.refuse(call, only_reads).transpose()) {
                 None => allowed.push(call.clone()),
                 Some(reason) => refused.push((place, reason?)),
