@@ -1,0 +1,58 @@
+//! What a cell stores, turned into what a person means by it.
+
+use calamine::{DataRef, ExcelDateTime};
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+/// The day after 9999-12-31, where Excel's calendar ends.
+const END_OF_CALENDAR: f64 = 2_958_466.0;
+
+/// On one line, since a line is a row.
+pub fn cell_text(value: &DataRef, formula: Option<&str>) -> String {
+    let text = match value {
+        DataRef::DateTime(time) => date_text(time),
+        DataRef::Float(number) => number_text(*number),
+        DataRef::Int(number) => number.to_string(),
+        DataRef::Bool(truth) => truth.to_string().to_uppercase(),
+        DataRef::SharedString(text) => text.to_string(),
+        DataRef::String(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::DateTimeIso(text) => text.trim_end_matches("T00:00:00").replace('T', " "),
+        DataRef::Error(error) => error.to_string(),
+        // A file that a script wrote has formulas, but no results until a spreadsheet saves it.
+        DataRef::Empty => formula.map(|f| format!("={f} (not calculated)")).unwrap_or_default(),
+    };
+    one_line(&text)
+}
+
+/// A `|` in the text must not pass for the edge of a cell.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
+}
+
+/// Spreadsheets show 15 digits, which hides that 3 * 4.1 is stored as 12.299999999999999.
+fn number_text(number: f64) -> String {
+    if number.fract() == 0.0 {
+        return number.to_string();
+    }
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+/// A date is stored as a count of days. Only the cell's format says that it is a date at all.
+fn date_text(time: &ExcelDateTime) -> String {
+    let days = time.as_f64();
+    let seconds = (days.abs() * SECONDS_A_DAY).round() as u64;
+    if time.is_duration() || (0.0..1.0).contains(&days) {
+        return format!("{}{}", if days < 0.0 { "-" } else { "" }, clock(seconds));
+    } else if !(0.0..END_OF_CALENDAR).contains(&days) {
+        return number_text(days);
+    }
+    let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+    let date = format!("{year:04}-{month:02}-{day:02}");
+    match (hour, minute, second) {
+        (0, 0, 0) => date,
+        _ => format!("{date} {hour:02}:{minute:02}:{second:02}"),
+    }
+}
+
+fn clock(seconds: u64) -> String {
+    format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}

@@ -1,0 +1,92 @@
+//! A whole file of any kind, as pieces of text that each know their place.
+
+use crate::{docx, guard, pdf, xlsx};
+use miniagent::{Result, files::read_text};
+use std::path::Path;
+
+/// About ten thousand full pages.
+const MAX_TEXT_BYTES: usize = 50_000_000;
+
+/// Where a piece is, as a person would look for it. Everything counts from 1.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Place {
+    Line(usize),
+    Page(usize),
+    /// As `read_docx` counts them: empty paragraphs don't count, and each row of a table does.
+    Paragraph(usize),
+    Row {
+        sheet: String,
+        row: usize,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Document {
+    pub pieces: Vec<Piece>,
+    /// What could not be read, such as one scanned page among typed ones.
+    pub gaps: Vec<String>,
+    bytes: usize,
+}
+
+impl Document {
+    pub(crate) fn add(&mut self, place: Place, text: String) -> Result<()> {
+        self.bytes += text.len();
+        if self.bytes > MAX_TEXT_BYTES {
+            return Err(guard::too_large("its text is", MAX_TEXT_BYTES as u64));
+        }
+        self.pieces.push(Piece { place, text });
+        Ok(())
+    }
+}
+
+/// Reads a .pdf, .docx or .xlsx file, and any other as UTF-8 text. It opens whatever path it is
+/// given, so put a model's path through the jail first.
+pub fn read(path: &Path) -> Result<Document> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    guard::without_panic(|| match extension.as_str() {
+        "pdf" => pdf::whole(path),
+        "docx" => docx::whole(path),
+        "xlsx" | "xlsm" => xlsx::whole(path),
+        _ => plain_text(path),
+    })
+}
+
+/// All the text of a file that [`read`] takes. Sheets are named, and gaps are noted at the end.
+pub fn text_of(path: &Path) -> Result<String> {
+    let document = read(path)?;
+    let mut lines = Vec::new();
+    let mut last_sheet = None;
+    for Piece { place, text } in document.pieces {
+        if let Place::Row { sheet, .. } = place
+            && last_sheet.as_ref() != Some(&sheet)
+        {
+            lines.push(format!("[sheet {sheet}]"));
+            last_sheet = Some(sheet);
+        }
+        lines.push(text);
+    }
+    lines.extend(document.gaps.iter().map(|gap| format!("[{gap}]")));
+    Ok(lines.join("\n"))
+}
+
+fn plain_text(path: &Path) -> Result<Document> {
+    let text = read_text(path, MAX_TEXT_BYTES as u64)?;
+    // UTF-16 and binary files can pass for UTF-8, but they are full of zeros.
+    if text.contains('\0') {
+        return Err("it is not UTF-8 text".into());
+    }
+    let mut document = Document::default();
+    for (index, line) in text.lines().enumerate() {
+        document.add(Place::Line(index + 1), line.to_string())?;
+    }
+    Ok(document)
+}

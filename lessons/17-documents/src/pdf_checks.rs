@@ -1,0 +1,111 @@
+//! Two failures are not panics, and nothing can catch them: running out of memory, and running out
+//! of stack. These checks look for their known causes before pdf-extract meets them.
+
+use crate::guard::{MAX_UNPACKED_BYTES, damaged, too_large};
+use flate2::read::ZlibDecoder;
+use miniagent::Result;
+use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream, content::Content};
+use std::io::{self, Read};
+
+/// Real files nest a handful of levels.
+const MAX_DEPTH: usize = 32;
+/// A chart may stamp one marker many thousands of times.
+const MAX_DRAWINGS: usize = 200_000;
+
+/// Pictures hold no text, and pdf-extract would try to read their bytes as drawing orders.
+pub fn drop_pictures(file: &mut Document) {
+    for object in file.objects.values_mut() {
+        if let Object::Stream(stream) = object
+            && stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|is| is == b"Image")
+        {
+            stream.set_plain_content(Vec::new());
+        }
+    }
+}
+
+/// Refuses a file that unpacks to too much, and returns whether all of it does unpack.
+pub fn check_streams(file: &Document) -> Result<bool> {
+    let (mut total, mut all_unpacks) = (0, true);
+    for stream in file.objects.values().filter_map(|object| object.as_stream().ok()) {
+        let (size, unpacks) = unpacked_size(stream);
+        total += size;
+        all_unpacks &= unpacks;
+        if total > MAX_UNPACKED_BYTES {
+            return Err(too_large("it unpacks to", MAX_UNPACKED_BYTES));
+        }
+    }
+    Ok(all_unpacks)
+}
+
+/// The loader unpacks bundles of objects as it goes, before `check_streams` can measure them.
+/// Without its type, a huge one is left alone until then.
+pub fn leave_huge_bundles_packed(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
+    if let Object::Stream(stream) = object
+        && stream.dict.has_type(b"ObjStm")
+        && unpacked_size(stream).0 > MAX_UNPACKED_BYTES
+    {
+        stream.dict.remove(b"Type");
+    }
+    Some((id, object.clone()))
+}
+
+/// Counts the bytes without keeping them, and stops just past the limit.
+fn unpacked_size(stream: &Stream) -> (u64, bool) {
+    if stream.content.is_empty() {
+        return (0, true);
+    }
+    let mut reader: Box<dyn Read> = Box::new(stream.content.as_slice());
+    let filters = stream.filters().unwrap_or_default();
+    for _ in filters.iter().take(MAX_DEPTH).take_while(|filter| **filter == b"FlateDecode") {
+        reader = Box::new(ZlibDecoder::new(reader));
+    }
+    let mut reader = reader.take(MAX_UNPACKED_BYTES + 1);
+    let unpacks = io::copy(&mut reader, &mut io::sink()).is_ok();
+    (MAX_UNPACKED_BYTES + 1 - reader.limit(), unpacks)
+}
+
+/// pdf-extract calls itself to climb to a page's parent, and to enter a drawing inside a drawing.
+/// In a damaged file either can lead round in a circle.
+pub fn check_page(file: &Document, page: ObjectId) -> Result<()> {
+    let mut node = file.get_dictionary(page).map_err(damaged)?;
+    let mut resources = None;
+    for _ in 0..MAX_DEPTH {
+        resources = resources.or(child(file, node, b"Resources"));
+        let Some(parent) = child(file, node, b"Parent") else {
+            let Some(resources) = resources else { return Ok(()) };
+            let orders = file.get_page_content(page).map_err(damaged)?;
+            return check_drawings(file, &orders, resources, 0, &mut 0);
+        };
+        node = parent;
+    }
+    Err(damaged("a page is its own parent"))
+}
+
+fn check_drawings(
+    file: &Document,
+    orders: &[u8],
+    resources: &Dictionary,
+    depth: usize,
+    count: &mut usize,
+) -> Result<()> {
+    *count += 1;
+    if depth > MAX_DEPTH || *count > MAX_DRAWINGS {
+        return Err(damaged("its drawings hold one another without end"));
+    }
+    let Some(drawings) = child(file, resources, b"XObject") else { return Ok(()) };
+    for order in Content::decode(orders).map_err(damaged)?.operations {
+        // `Do` is the order to draw the object with this name.
+        if let ("Do", [Object::Name(name), ..]) = (order.operator.as_str(), &order.operands[..]) {
+            let drawing = drawings.get_deref(name, file).and_then(Object::as_stream);
+            let drawing = drawing.map_err(damaged)?;
+            let inner = drawing.decompressed_content().unwrap_or_else(|_| drawing.content.clone());
+            let resources = child(file, &drawing.dict, b"Resources").unwrap_or(resources);
+            check_drawings(file, &inner, resources, depth + 1, count)?;
+        }
+    }
+    Ok(())
+}
+
+fn child<'a>(file: &'a Document, parent: &'a Dictionary, key: &[u8]) -> Option<&'a Dictionary> {
+    parent.get_deref(key, file).and_then(Object::as_dict).ok()
+}

@@ -1,0 +1,129 @@
+//! A folder's documents, indexed in memory and kept in step with the disk.
+
+use crate::{Index, Passage, passage::split};
+use lesson_workspace::{Entry, walk};
+use miniagent::{Jail, Result};
+use std::{collections::BTreeMap, time::SystemTime};
+
+/// Prose and tables. For source code, lesson 15's `grep` is the better tool.
+const READ: [&str; 10] =
+    ["md", "markdown", "txt", "rst", "csv", "tsv", "pdf", "docx", "xlsx", "xlsm"];
+/// Documents too, so a user would expect them to be searched, and must be told that they are not.
+const NOT_READ: [&str; 11] =
+    ["doc", "xls", "ppt", "pptx", "odt", "ods", "odp", "rtf", "epub", "html", "htm"];
+/// About twenty thousand full pages. The index takes several times this much memory.
+const MAX_TEXT_BYTES: usize = 100_000_000;
+
+pub struct Library {
+    jail: Jail,
+    /// By name. Reading a PDF is slow, so each file is read again only when it has changed.
+    files: BTreeMap<String, File>,
+    /// Its texts are numbered in the order of `passages()`.
+    index: Index,
+}
+
+/// A file's size, and when it was last written.
+type Stamp = Option<(u64, SystemTime)>;
+
+struct File {
+    stamp: Stamp,
+    passages: Vec<Passage>,
+    /// Why all or part of it could not be read.
+    problems: Vec<String>,
+}
+
+impl Library {
+    /// It is empty until the first [`Library::refresh`].
+    pub fn new(jail: &Jail) -> Library {
+        let (files, index) = Default::default();
+        Library { jail: jail.clone(), files, index }
+    }
+
+    /// Makes the library hold the documents now in `folder` (`"."` is the workspace), and no
+    /// others. If nothing has changed, this costs only a look at each file's size and date.
+    pub fn refresh(&mut self, folder: &str) -> Result<()> {
+        let mut entries = walk(&self.jail, folder, true)?;
+        entries.retain(is_document);
+        let mut known = std::mem::take(&mut self.files);
+        let (mut changed, mut bytes) = (false, 0);
+        for entry in entries {
+            let stamp = stamp(&entry);
+            let file = match known.remove(&entry.name) {
+                Some(file) if file.stamp == stamp => file,
+                _ => {
+                    changed = true;
+                    read(&entry, stamp)
+                }
+            };
+            bytes += file.passages.iter().map(|passage| passage.text.len()).sum::<usize>();
+            if bytes > MAX_TEXT_BYTES {
+                *self = Library::new(&self.jail);
+                let limit = MAX_TEXT_BYTES / 1_000_000;
+                return Err(
+                    format!("there is over {limit} MB of text. Give a smaller `path`").into()
+                );
+            }
+            self.files.insert(entry.name, file);
+        }
+        // Whatever is left in `known` is no longer there.
+        if changed || !known.is_empty() {
+            let mut index = Index::default();
+            for passage in self.passages() {
+                index.add(&passage.with_context());
+            }
+            self.index = index;
+        }
+        Ok(())
+    }
+
+    /// Every passage that shares a term with `query`, best first.
+    pub fn search(&self, query: &str) -> Vec<&Passage> {
+        let passages = self.passages();
+        self.index.search(query).into_iter().map(|(number, _score)| passages[number]).collect()
+    }
+
+    /// All of them, by file and then in reading order.
+    pub fn passages(&self) -> Vec<&Passage> {
+        self.files.values().flat_map(|file| &file.passages).collect()
+    }
+
+    /// What could not be read, and why. The answer might have been in there.
+    pub fn problems(&self) -> Vec<String> {
+        let unread = self.files.iter().filter(|(_, file)| !file.problems.is_empty());
+        unread.map(|(name, file)| format!("{name}: {}", file.problems.join("; "))).collect()
+    }
+}
+
+/// It opens the file, so that one which was locked is tried again once it is free.
+fn stamp(entry: &Entry) -> Stamp {
+    let about = std::fs::File::open(&entry.path).ok()?.metadata().ok()?;
+    Some((about.len(), about.modified().ok()?))
+}
+
+fn extension(entry: &Entry) -> String {
+    entry.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_document(entry: &Entry) -> bool {
+    // While a file is open, Office keeps a marker beside it whose name starts like this.
+    let marker = entry.name.rsplit('/').next().is_some_and(|name| name.starts_with("~$"));
+    let extension = extension(entry);
+    let known = READ.contains(&extension.as_str()) || NOT_READ.contains(&extension.as_str());
+    known && !entry.is_dir && !marker
+}
+
+/// One bad file must not stop the search of the others, so its error is kept, not returned.
+fn read(entry: &Entry, stamp: Stamp) -> File {
+    let document = if READ.contains(&extension(entry).as_str()) {
+        lesson_documents::read(&entry.path)
+    } else {
+        Err("this kind of file cannot be read. Ask for it as PDF".into())
+    };
+    match document {
+        Ok(document) => {
+            let passages = split(&entry.name, &document.pieces);
+            File { stamp, passages, problems: document.gaps }
+        }
+        Err(error) => File { stamp, passages: Vec::new(), problems: vec![error.to_string()] },
+    }
+}

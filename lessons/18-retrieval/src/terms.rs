@@ -1,0 +1,53 @@
+//! From text to terms. Questions and passages go through the same function, so whatever it makes
+//! of a word, the two will match.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+
+/// Words in lower case, cut to their English stem. Chinese has no spaces to split at, so it gives
+/// each character and each pair of neighbours: `绿茶` is then found inside `龙井绿茶`.
+pub fn terms(text: &str) -> Vec<String> {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let mut terms = Vec::new();
+    let mut word = String::new();
+    let mut previous = None;
+    // The added space ends the last word.
+    for letter in plain(text).chars().chain([' ']) {
+        if letter.is_alphanumeric() && !is_unspaced(letter) {
+            word.push(letter);
+        } else if !word.is_empty() {
+            terms.push(stemmer.stem(&word).into_owned());
+            word.clear();
+        }
+        if is_unspaced(letter) {
+            terms.push(letter.to_string());
+            if let Some(previous) = previous {
+                terms.push(format!("{previous}{letter}"));
+            }
+            previous = Some(letter);
+        } else if !letter.is_whitespace() {
+            previous = None; // a pair may cross a line break, but not a comma
+        }
+    }
+    terms
+}
+
+/// Makes one spelling of `Café` and `cafe`, and of `ＰＤＦ` and `pdf`.
+fn plain(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_lowercase();
+    }
+    // Take each letter apart, drop accents and unseen hyphens, and put the rest together again.
+    let kept = text.nfkd().filter(|part| !matches!(part, '\u{300}'..='\u{36F}' | '\u{AD}'));
+    kept.nfc().collect::<String>().to_lowercase()
+}
+
+/// Scripts in which spaces do not mark off each word.
+fn is_unspaced(letter: char) -> bool {
+    matches!(letter,
+        '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}' // Chinese
+        | '\u{3041}'..='\u{30FF}' // Japanese kana
+        | '\u{AC00}'..='\u{D7A3}' // Korean
+        | '\u{E01}'..='\u{E4E}' // Thai
+    )
+}
