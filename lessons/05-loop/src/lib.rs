@@ -20,7 +20,7 @@ pub struct RepeatGuard {
     change_coming: bool,
 }
 
-/// The last result of one call, and how many times running it has been that.
+/// The last result of one call, and how many times in a row it has come back.
 #[derive(Default)]
 struct Seen {
     result: String,
@@ -60,9 +60,10 @@ impl Hook for RepeatGuard {
 impl RepeatGuard {
     fn record(&mut self, call: &ToolCall, observation: &Observation) {
         let key = key(call);
+        let is_new = self.seen.get(&key).is_none_or(|seen| seen.result != observation.text);
         // A new write is progress: it makes sense to read a file again after changing it.
-        if observation.ok && self.writes.contains(&call.id) && !self.seen.contains_key(&key) {
-            self.seen.values_mut().for_each(|seen| *seen = Seen::default());
+        if is_new && observation.ok && self.writes.contains(&call.id) {
+            self.seen.clear();
         }
         let seen = self.seen.entry(key).or_default();
         if !observation.ok && observation.text.ends_with(NUDGE) {
