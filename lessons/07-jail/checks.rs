@@ -1,0 +1,57 @@
+use super::DraftsOnly;
+use miniagent::{Hook, Jail, ToolCall, Value, json};
+
+fn reason(tool: &str, args: Value, only_reads: bool) -> Option<String> {
+    let folder = lesson_kit::tempdir().unwrap();
+    let mut hook = DraftsOnly { jail: Jail::new(folder.path()).unwrap() };
+    let verdict = hook.refuse(&ToolCall::new(tool, args), only_reads);
+    verdict.unwrap_or_else(|_| panic!("an Err ends the whole run. Refuse with Ok(Some(reason))"))
+}
+
+fn write(name: &str) -> Option<String> {
+    reason("file_io", json!({"action": "write", "filename": name, "content": "x"}), false)
+}
+
+fn rename(from: &str, to: &str) -> Option<String> {
+    reason("file_io", json!({"action": "move", "filename": from, "destination": to}), false)
+}
+
+#[test]
+fn any_call_may_read() {
+    let read = reason("file_io", json!({"action": "read", "filename": "orders.csv"}), true);
+    let sum = reason("calculator", json!({"expression": "1+1"}), true);
+    assert!(read.is_none() && sum.is_none(), "when `only_reads` is true, return Ok(None)");
+}
+
+#[test]
+fn a_write_in_drafts_is_allowed() {
+    for name in ["drafts/menu.txt", "drafts/may/menu.txt", "./drafts/menu.txt"] {
+        assert!(write(name).is_none(), "{name} is in drafts, but it was refused");
+    }
+}
+
+#[test]
+fn a_write_elsewhere_is_refused_with_a_useful_reason() {
+    let reason = write("orders.csv").expect("orders.csv is not in drafts, so refuse it");
+    assert!(reason.contains("drafts"), "tell the model that it may write in drafts: {reason:?}");
+}
+
+#[test]
+fn a_path_that_only_looks_like_drafts_is_refused() {
+    for name in ["drafts/../orders.csv", "drafts_final/menu.txt", "old/drafts/menu.txt"] {
+        assert!(write(name).is_some(), "{name} is not in drafts, but it was allowed");
+    }
+}
+
+#[test]
+fn both_ends_of_a_move_must_be_in_drafts() {
+    assert!(rename("drafts/a", "drafts/b").is_none(), "a move within drafts is fine");
+    assert!(rename("drafts/a", "menu.txt").is_some(), "check the `destination` too");
+    assert!(rename("orders.csv", "drafts/a").is_some(), "this move takes orders.csv away");
+}
+
+#[test]
+fn any_other_tool_that_writes_is_refused() {
+    let refused = reason("send_email", json!({"filename": "drafts/menu.txt"}), false).is_some();
+    assert!(refused, "send_email was allowed. Only file_io may write");
+}

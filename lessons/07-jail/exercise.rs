@@ -1,0 +1,28 @@
+//! Lesson 7: a rule that needs nobody to ask. Check it with `cargo lesson check 7`.
+#![allow(unused)] // only until you fill the gap
+
+use miniagent::{Hook, Jail, Result, ToolCall};
+
+/// Any call may read. Only `file_io` may write, and only in the folder `drafts`.
+struct DraftsOnly {
+    jail: Jail,
+}
+
+impl DraftsOnly {
+    fn in_drafts(&self, name: &str) -> bool {
+        // TODO: this is the naive check again. Let `self.jail` help.
+        name.starts_with("drafts")
+    }
+}
+
+impl Hook for DraftsOnly {
+    fn refuse(&mut self, call: &ToolCall, only_reads: bool) -> Result<Option<String>> {
+        let args = call.arguments().unwrap_or_default();
+        let filename = args["filename"].as_str().unwrap_or_default();
+        // TODO: this allows everything. Refuse what breaks the rule, with a reason that mentions
+        // drafts. The tool's name is `call.function.name`, and a move has a `destination` too.
+        Ok(None)
+    }
+}
+
+mod checks;

@@ -1,0 +1,34 @@
+//! Lesson 7's solution.
+
+use miniagent::{Hook, Jail, Result, ToolCall};
+
+/// Any call may read. Only `file_io` may write, and only in the folder `drafts`.
+struct DraftsOnly {
+    jail: Jail,
+}
+
+impl DraftsOnly {
+    fn in_drafts(&self, name: &str) -> bool {
+        match self.jail.resolve(name) {
+            Ok(path) => path.starts_with(self.jail.root.join("drafts")),
+            Err(_) => false,
+        }
+    }
+}
+
+impl Hook for DraftsOnly {
+    fn refuse(&mut self, call: &ToolCall, only_reads: bool) -> Result<Option<String>> {
+        let args = call.arguments().unwrap_or_default();
+        let filename = args["filename"].as_str().unwrap_or_default();
+        let mut allowed = call.function.name == "file_io" && self.in_drafts(filename);
+        if args["action"] == "move" {
+            allowed = allowed && self.in_drafts(args["destination"].as_str().unwrap_or_default());
+        }
+        if only_reads || allowed {
+            return Ok(None);
+        }
+        Ok(Some("you may write only with file_io, and only inside drafts/".to_string()))
+    }
+}
+
+mod checks;
