@@ -1,0 +1,113 @@
+//! In `samples/`, orders.xlsx, terms.docx and prices.pdf were saved by LibreOffice. The others were
+//! made by scripts, and the tests build any further file that they need.
+
+mod bad_files;
+mod docx;
+mod pdf;
+mod xlsx;
+
+use lesson_documents::{Place, add_tools, read, text_of};
+use lesson_kit::{TempDir, tempdir};
+use miniagent::{Jail, Registry, ToolCall, Value, executor::run_call, json};
+use std::{fs, io::Write, path::Path, path::PathBuf};
+
+/// A workspace that holds the samples, and the three tools on it.
+struct Desk {
+    folder: TempDir,
+    tools: Registry,
+}
+
+impl Desk {
+    fn new() -> Desk {
+        Desk::with_cap(None)
+    }
+
+    fn with_cap(cap: Option<usize>) -> Desk {
+        let folder = tempdir().unwrap();
+        for sample in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples")).unwrap() {
+            let sample = sample.unwrap();
+            fs::copy(sample.path(), folder.path().join(sample.file_name())).unwrap();
+        }
+        let mut tools = Registry::default();
+        tools.output_cap = cap;
+        add_tools(&mut tools, &Jail::new(folder.path()).unwrap());
+        Desk { folder, tools }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// What the model would see.
+    fn call(&self, tool: &str, args: Value) -> String {
+        run_call(&self.tools, &ToolCall::new(tool, args)).text
+    }
+
+    /// With the tool that the name's extension calls for.
+    fn read(&self, name: &str) -> String {
+        self.call(&format!("read_{}", name.rsplit('.').next().unwrap()), json!({"path": name}))
+    }
+
+    /// Does as each result's note says until there is no more, and returns them without the notes.
+    fn read_to_the_end(&self, tool: &str, first: Value) -> Vec<String> {
+        let (mut results, mut args) = (Vec::new(), first.clone());
+        loop {
+            let result = self.call(tool, args);
+            assert!(!result.contains("[cut:") && results.len() < 100, "{result}");
+            let Some((text, note)) = result.split_once("[There is more. Call again with ") else {
+                results.push(result);
+                return results;
+            };
+            results.push(text.to_string());
+            args = first.clone();
+            for pair in note.trim_end_matches(']').split(", ") {
+                let (name, value) = pair.split_once('=').unwrap();
+                args[name] = value.parse().unwrap();
+            }
+        }
+    }
+
+    fn zip(&self, name: &str, parts: &[(&str, &str)]) {
+        let mut archive = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        let stored = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored);
+        for (name, text) in parts {
+            archive.start_file(*name, stored).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap();
+    }
+}
+
+#[track_caller]
+fn assert_error(result: &str, cause: &str) {
+    assert!(result.starts_with("Error: ") && result.contains(cause), "no {cause:?} in: {result}");
+}
+
+#[test]
+fn every_tool_only_reads_and_stays_in_the_jail() {
+    let desk = Desk::new();
+    for tool in ["read_pdf", "read_docx", "read_xlsx"] {
+        assert!(desk.tools.find(tool).unwrap().only_reads(&json!({})));
+        assert_error(&desk.call(tool, json!({"path": "../prices.pdf"})), "`..`");
+        assert_error(&desk.call(tool, json!({})), "`path` is missing");
+    }
+}
+
+#[test]
+fn a_whole_file_comes_with_the_place_of_each_piece() {
+    let desk = Desk::new();
+    fs::write(desk.path("notes.txt"), "\u{feff}one\r\n\r\n茶\r\n").unwrap();
+    fs::rename(desk.path("prices.pdf"), desk.path("PRICES.PDF")).unwrap();
+    let place_of = |name: &str, text: &str| {
+        let pieces = read(&desk.path(name)).unwrap().pieces;
+        pieces.into_iter().find(|piece| piece.text.contains(text)).unwrap().place
+    };
+    assert_eq!(place_of("notes.txt", "茶"), Place::Line(3));
+    assert_eq!(place_of("PRICES.PDF", "龙井"), Place::Page(2));
+    assert_eq!(place_of("terms.docx", "杭州"), Place::Paragraph(5));
+    assert_eq!(place_of("orders.xlsx", "龙井"), Place::Row { sheet: "Orders".into(), row: 5 });
+    assert_eq!(text_of(&desk.path("notes.txt")).unwrap(), "one\n\n茶");
+    let sheets = text_of(&desk.path("orders.xlsx")).unwrap();
+    assert!(sheets.ends_with("[sheet Old]\nA: Prices before March"), "{sheets}");
+}

@@ -1,0 +1,112 @@
+use crate::{Desk, assert_error};
+use miniagent::json;
+
+/// Writes a.xlsx with one sheet. Style 1 is a date.
+fn build(desk: &Desk, settings: &str, rows: &str) {
+    let link = |kind: &str, target: &str| {
+        let kind =
+            format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!(
+            "<Relationships><Relationship Id='r' Type='{kind}' Target='{target}'/></Relationships>"
+        )
+    };
+    let book =
+        format!("<workbook>{settings}<sheets><sheet name='S' r:id='r'/></sheets></workbook>");
+    let styles =
+        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>";
+    let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+    let parts = [
+        ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),
+        ("xl/workbook.xml", &book),
+        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/s.xml")),
+        ("xl/styles.xml", styles),
+        ("xl/worksheets/s.xml", &sheet),
+    ];
+    desk.zip("a.xlsx", &parts);
+}
+
+/// A result without its first line, which lists the sheets.
+fn rows(result: &str) -> Vec<&str> {
+    assert!(result.starts_with("[sheet "), "{result}");
+    result.lines().skip(1).collect()
+}
+
+#[test]
+fn a_title_empty_rows_and_empty_cells_shift_nothing() {
+    let wanted = [
+        r#"[sheet "Orders" of "Orders", "支出 & bills", "Old" (hidden)]"#,
+        "[row 1] A: Fern Tea orders, March 2026",
+        "[row 3] A: Date | B: Tea | C: Note | D: Boxes | E: Total",
+        "[row 4] A: 2026-03-02 | B: Lemon & ginger | D: 3 | E: 12.3",
+        "[row 5] A: 2026-03-09 | B: 龙井绿茶 | C: gift wrapped | D: 2 | E: 25",
+        "[row 7] A: Sum | D: 5 | E: 37.3",
+    ];
+    assert_eq!(Desk::new().read("orders.xlsx"), wanted.join("\n"));
+}
+
+#[test]
+fn times_durations_truths_and_errors_read_as_they_look() {
+    let desk = Desk::new();
+    let wanted =
+        "[row 2] A: 2026-03-05 14:30:00 | B: 09:15:00 | C: 37:30:00 | D: TRUE | E: #DIV/0!";
+    for sheet in [json!("支出 & bills"), json!(" 支出 & BILLS"), json!(2)] {
+        let result = desk.call("read_xlsx", json!({"path": "orders.xlsx", "sheet": sheet}));
+        assert_eq!(rows(&result)[1], wanted);
+    }
+    let missing = desk.call("read_xlsx", json!({"path": "orders.xlsx", "sheet": "April"}));
+    assert_error(&missing, "Use one of \"Orders\"");
+}
+
+#[test]
+fn a_range_is_taken_as_a_spreadsheet_takes_it() {
+    let desk = Desk::new();
+    let read = |range| desk.call("read_xlsx", json!({"path": "orders.xlsx", "range": range}));
+    for range in ["D4:D5", "d4 : d5", "$D$4:$D$6", "D5:D4", "'Orders'!D4:D5"] {
+        assert_eq!(rows(&read(range)), ["[row 4] D: 3", "[row 5] D: 2"], "{range}");
+    }
+    assert_eq!(rows(&read("C:C")), ["[row 3] C: Note", "[row 5] C: gift wrapped"]);
+    assert_eq!(rows(&read("6:9")), ["[row 7] A: Sum | D: 5 | E: 37.3"]);
+    assert_eq!(rows(&read("E7")), ["[row 7] E: 37.3"]);
+    assert_eq!(rows(&read("G1:H9")), ["[nothing here]"]);
+    for range in ["A0", "Totals", "A1-B2", "A1:B2:C3", "A99999999999"] {
+        assert_error(&read(range), "Write it like");
+    }
+}
+
+#[test]
+fn dates_are_right_in_both_of_excels_calendars() {
+    let desk = Desk::new();
+    for (settings, days) in [("", 46083), ("<workbookPr date1904='1'/>", 44621)] {
+        build(&desk, settings, &format!("<row><c s='1'><v>{days}</v></c></row>"));
+        assert_eq!(rows(&desk.read("a.xlsx")), ["[row 1] A: 2026-03-02"]);
+    }
+}
+
+#[test]
+fn numbers_lose_their_noise_and_a_formula_without_a_result_says_so() {
+    let desk = Desk::new();
+    let cells = "<c><v>0.30000000000000004</v></c><c><v>1234567890123456</v></c>\
+        <c><f>A1*2</f><v></v></c>";
+    build(&desk, "", &format!("<row>{cells}</row>"));
+    let wanted = "[row 1] A: 0.3 | B: 1234567890123456 | C: =A1*2 (not calculated)";
+    assert_eq!(rows(&desk.read("a.xlsx")), [wanted]);
+}
+
+#[test]
+fn a_value_in_the_far_corner_costs_one_line() {
+    let desk = Desk::new();
+    build(&desk, "", "<row><c r='A1'><v>1</v></c></row><row><c r='XFD1048576'><v>2</v></c></row>");
+    assert_eq!(rows(&desk.read("a.xlsx")), ["[row 1] A: 1", "[row 1048576] XFD: 2"]);
+}
+
+#[test]
+fn following_the_notes_gives_every_row_of_the_range_once() {
+    let desk = Desk::with_cap(Some(700));
+    let row = |number| format!("<row><c><v>0</v></c><c><v>{number}</v></c></row>");
+    build(&desk, "", &(1..=200).map(row).collect::<String>());
+    let results = desk.read_to_the_end("read_xlsx", json!({"path": "a.xlsx", "range": "B5:B150"}));
+    let seen: Vec<&str> = results.iter().flat_map(|result| rows(result)).collect();
+    let wanted: Vec<String> = (5..=150).map(|row| format!("[row {row}] B: {row}")).collect();
+    assert!(results.len() > 1);
+    assert_eq!(seen, wanted);
+}
