@@ -1,0 +1,34 @@
+//! A session's id also names its folder, so it has a type that cannot hold a path.
+
+use crate::Refusal;
+use std::fmt;
+
+/// 1 to 64 ASCII letters, digits, `-` or `_`. The only way to get one is [`SessionId::new`].
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct SessionId(String);
+
+impl SessionId {
+    pub fn new(text: &str) -> Result<SessionId, Refusal> {
+        let plain = text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+        if plain && (1..=64).contains(&text.len()) {
+            Ok(SessionId(text.to_string()))
+        } else {
+            Err(Refusal::BadId)
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The same for `Tea` and `tea`, which macOS and Windows would give one folder anyway.
+    pub fn key(&self) -> String {
+        self.0.to_ascii_lowercase()
+    }
+}
+
+impl fmt::Display for SessionId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}

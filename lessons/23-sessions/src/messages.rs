@@ -1,0 +1,129 @@
+//! A session's conversation.
+
+use crate::{SessionId, Store, Summary, store::one_line};
+use lesson_subagents::is_notice;
+use miniagent::{Memory, Message, Result, Role, Usage, files};
+use rusqlite::{Connection, Row, params};
+use std::path::Path;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StoredMessage {
+    /// Rises with every message, and is never used again.
+    pub id: i64,
+    pub message: Message,
+    /// False for a tool's result that is a failure.
+    pub ok: bool,
+    pub created_at: String,
+}
+
+/// What a step adds to the database. All of it is stored, or none.
+#[derive(Default)]
+pub(crate) struct Step {
+    pub messages: Vec<Message>,
+    /// The ids of the calls that failed.
+    pub failed: Vec<String>,
+    pub usage: Usage,
+    /// The children whose results are in the conversation, once these messages are.
+    pub delivered: Vec<String>,
+}
+
+impl Store {
+    /// The whole conversation, oldest first.
+    pub fn messages(&self, id: &SessionId) -> Result<Vec<StoredMessage>> {
+        self.summary(id)?;
+        let connection = self.connection();
+        let sql = "SELECT id, body, ok, created_at FROM messages WHERE session_id = ? ORDER BY id";
+        connection.prepare_cached(sql)?.query_and_then([id.as_str()], read_message)?.collect()
+    }
+
+    /// The id of the newest message, or 0.
+    pub fn last_message_id(&self, id: &SessionId) -> Result<i64> {
+        let sql = "SELECT coalesce(max(id), 0) FROM messages WHERE session_id = ?";
+        Ok(self.connection().query_row(sql, [id.as_str()], |row| row.get(0))?)
+    }
+
+    /// Makes a new session of the core's memory.json, which is only read.
+    pub fn import(&self, path: &Path, id: Option<&SessionId>) -> Result<Summary> {
+        let refuse = |error| format!("cannot import {}: {error}", path.display());
+        let mut step = Step { messages: read_memory(path).map_err(refuse)?, ..Step::default() };
+        // The file does not say which calls failed, but the executor's wording does.
+        let failures = step.messages.iter().filter(|result| result.content.starts_with("Error:"));
+        step.failed = failures.filter_map(|result| result.tool_call_id.clone()).collect();
+
+        let mut connection = self.connection();
+        let transaction = connection.transaction()?;
+        let id = self.insert_session(&transaction, id, "")?;
+        insert_step(&transaction, &id, &step)?;
+        transaction.commit()?;
+        drop(connection);
+        self.summary(&id)
+    }
+
+    pub(crate) fn append(&self, id: &SessionId, step: &Step) -> Result<()> {
+        let mut connection = self.connection();
+        let transaction = connection.transaction()?;
+        insert_step(&transaction, id, step)?;
+        Ok(transaction.commit()?)
+    }
+
+    /// The user said `clear`. The results of subagents are no longer owed, either.
+    pub(crate) fn clear(&self, id: &SessionId) -> Result<()> {
+        let mut connection = self.connection();
+        let transaction = connection.transaction()?;
+        let id = [id.as_str()];
+        transaction.execute("DELETE FROM messages WHERE session_id = ?", id)?;
+        transaction.execute("UPDATE subagents SET delivered = 1 WHERE session_id = ?", id)?;
+        Ok(transaction.commit()?)
+    }
+}
+
+fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<()> {
+    let id = id.as_str();
+    let sql = "INSERT INTO messages (session_id, kind, ok, body) VALUES (?, ?, ?, ?)";
+    let mut insert = connection.prepare_cached(sql)?;
+    for message in &step.messages {
+        let failed = message.tool_call_id.as_ref().is_some_and(|call| step.failed.contains(call));
+        insert.execute(params![id, kind(message), !failed, serde_json::to_string(message)?])?;
+    }
+    for task_id in &step.delivered {
+        let sql = "UPDATE subagents SET delivered = 1 WHERE session_id = ? AND task_id = ?";
+        connection.execute(sql, [id, task_id])?;
+    }
+
+    let first = step.messages.iter().find(|message| kind(message) == "user");
+    let title: String =
+        one_line(first.map_or("", |first| &first.content)).chars().take(30).collect();
+    let sql = "UPDATE sessions SET title = iif(title = '', ?, title),
+        prompt_tokens = prompt_tokens + ?, completion_tokens = completion_tokens + ?,
+        updated_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
+    // SQLite has no u64, and a server that reports billions for one step is not to be believed.
+    let tokens = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
+    let (prompt, completion) = (step.usage.prompt_tokens, step.usage.completion_tokens);
+    connection.execute(sql, params![title, tokens(prompt), tokens(completion), id])?;
+    Ok(())
+}
+
+fn kind(message: &Message) -> &'static str {
+    match message.role {
+        Role::Assistant => "assistant",
+        Role::Tool => "tool",
+        _ if is_notice(&message.content) => "notice",
+        _ => "user",
+    }
+}
+
+fn read_message(row: &Row) -> Result<StoredMessage> {
+    let id = row.get(0)?;
+    let message = serde_json::from_str(row.get_ref(1)?.as_str()?);
+    let message = message.map_err(|error| format!("stored message {id} is damaged: {error}"))?;
+    Ok(StoredMessage { id, message, ok: row.get(2)?, created_at: row.get(3)? })
+}
+
+/// Reads it as [`Memory::open`] does, without taking it over.
+fn read_memory(path: &Path) -> Result<Vec<Message>> {
+    let text = files::read_text(path, 1_000_000_000)?;
+    let messages = serde_json::from_str(if text.trim().is_empty() { "[]" } else { &text });
+    let messages = messages.map_err(|error| format!("it is not a conversation: {error}"))?;
+    Ok(Memory::from_messages(messages)?.messages)
+}

@@ -1,0 +1,42 @@
+//! Some tools were written before there was a stop flag, and a search or a long PDF takes seconds.
+
+use lesson_streaming::{StopFlag, interruptible};
+use miniagent::{Message, Registry, Reply, Result, Role, Tool, Value};
+use std::sync::Arc;
+
+/// Lets a stop walk away from any call to these tools that only reads.
+pub fn wrap_all(tools: &mut Registry, stop: &StopFlag) {
+    for tool in tools.by_name.values_mut() {
+        *tool = Arc::new(Stoppable { tool: tool.clone(), stop: stop.clone() });
+    }
+}
+
+struct Stoppable {
+    tool: Arc<dyn Tool>,
+    stop: StopFlag,
+}
+
+impl Tool for Stoppable {
+    fn spec(&self) -> Value {
+        self.tool.spec()
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        // A write that was left behind would change a file after the user was told "stopped".
+        if !self.only_reads(args) {
+            return self.tool.call(args);
+        }
+        // Lesson 8 made this for model calls, so the text travels dressed as a reply.
+        let (tool, args) = (self.tool.clone(), args.clone());
+        let reply = interruptible(
+            || self.stop.check(),
+            &mut |_| Ok(()),
+            move |_| Ok(Reply::new(Message::new(Role::Tool, tool.call(&args)?))),
+        );
+        Ok(reply?.message.content)
+    }
+
+    fn only_reads(&self, args: &Value) -> bool {
+        self.tool.only_reads(args)
+    }
+}

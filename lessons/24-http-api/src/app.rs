@@ -1,0 +1,67 @@
+//! What all the handlers share.
+
+use crate::{ApiError, error::ApiResult, live::Live};
+use lesson_sessions::{Parts, SessionId, Store};
+use miniagent::{Jail, Value};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Clones share everything. Its methods read the database, so call them inside [`blocking`].
+#[derive(Clone)]
+pub struct App {
+    pub(crate) store: Store,
+    pub(crate) capabilities: Arc<Value>,
+    parts: Parts,
+    approve_all: bool,
+    /// The sessions in use since the server started.
+    sessions: Arc<Mutex<HashMap<String, Arc<Live>>>>,
+}
+
+impl App {
+    pub(crate) fn new(store: Store, parts: Parts, approve_all: bool, capabilities: Value) -> App {
+        let capabilities = Arc::new(capabilities);
+        App { store, capabilities, parts, approve_all, sessions: Arc::default() }
+    }
+
+    /// The workspace of a session that exists.
+    pub fn workspace(&self, session_id: &str) -> Result<Jail, ApiError> {
+        Ok(self.store.workspace(&SessionId::new(session_id)?)?)
+    }
+
+    pub(crate) fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
+        let mut sessions = self.sessions();
+        let id = self.store.summary(&SessionId::new(session_id)?)?.id;
+        let (store, parts) = (self.store.clone(), self.parts.clone());
+        let entry = sessions.entry(id.key());
+        Ok(entry.or_insert_with(|| Live::new(id, store, parts, self.approve_all)).clone())
+    }
+
+    pub(crate) fn delete(&self, session_id: &str) -> ApiResult<SessionId> {
+        let live = self.live(session_id)?;
+        live.close();
+        let mut sessions = self.sessions();
+        sessions.remove(&live.id.key());
+        self.store.delete(&live.id)?;
+        Ok(live.id.clone())
+    }
+
+    /// All are told to stop before any is waited for.
+    pub(crate) fn close_all(&self) {
+        let sessions = std::mem::take(&mut *self.sessions());
+        sessions.values().for_each(|live| _ = live.stop());
+        sessions.values().for_each(|live| live.close());
+    }
+
+    fn sessions(&self) -> MutexGuard<'_, HashMap<String, Arc<Live>>> {
+        self.sessions.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs short work that blocks, such as a query, on a spare thread. A few async threads serve every
+/// connection, so work that blocked one of them would hold up everyone's streams.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+) -> Result<T, ApiError> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|error| ApiError::runtime(error.to_string()))?
+}

@@ -1,0 +1,158 @@
+//! Who may call. This agent has a shell, and any page open in your browser can send requests to
+//! localhost, so listening on loopback is not enough.
+
+use crate::{ApiError, error::ApiResult};
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header, uri::Authority};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use miniagent::{Config, Result};
+use std::net::IpAddr;
+use subtle::ConstantTimeEq;
+
+const COOKIE: &str = "miniagent_token";
+
+/// The answer to a browser that asks whether an allowed origin may send its request.
+const PREFLIGHT: [(&str, &str); 2] = [
+    ("access-control-allow-methods", "GET, POST, PUT, PATCH, DELETE"),
+    ("access-control-allow-headers", "authorization, content-type, last-event-id"),
+];
+
+#[derive(Clone)]
+pub struct Guard {
+    on_loopback: bool,
+    /// Each as a browser would write it: `http://localhost:5173`.
+    origins: Vec<String>,
+    token: Option<String>,
+}
+
+impl Guard {
+    pub fn new(config: &Config, host: IpAddr) -> Result<Guard> {
+        let advice = "set API_TOKEN to 16 or more letters, digits, - or _ (openssl rand -hex 24)";
+        let token = config.get("API_TOKEN");
+        // Such a token needs no escaping in a header, an address or a cookie.
+        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        if token.is_some_and(|token| token.len() < 16 || !token.chars().all(plain)) {
+            return Err(advice.into());
+        }
+        if token.is_none() && !host.is_loopback() {
+            return Err(
+                format!("on {host}, other computers could run commands here: {advice}").into()
+            );
+        }
+        let listed = config.get("CORS_ALLOWED_ORIGINS").unwrap_or_default().split([',', ';', ' ']);
+        let origins =
+            listed.filter(|entry| !entry.is_empty()).map(origin).collect::<Result<_>>()?;
+        Ok(Guard { on_loopback: host.is_loopback(), origins, token: token.map(String::from) })
+    }
+
+    /// A site can point its own name at 127.0.0.1, and the browser then takes us for that site.
+    /// The name still shows in `Host`.
+    fn knows_host(&self, host: &str) -> bool {
+        let Ok(authority) = host.parse::<Authority>() else { return false };
+        let listed =
+            |origin: &String| origin.split_once("://").is_some_and(|(_, name)| name == host);
+        match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+            _ if self.origins.iter().any(listed) => true,
+            Ok(address) => address.is_loopback() || !self.on_loopback,
+            Err(_) => authority.host() == "localhost",
+        }
+    }
+
+    /// A page cannot forge these three headers. A program such as curl sends only the first.
+    fn check_sender(&self, headers: &HeaderMap) -> ApiResult<()> {
+        let host = text(headers, "host").unwrap_or_default();
+        if !self.knows_host(&host) {
+            return Err(forbidden("Host", &host));
+        }
+        match (text(headers, "origin"), text(headers, "sec-fetch-site")) {
+            (Some(origin), _) if self.origins.contains(&origin) => Ok(()),
+            (Some(origin), _) if origin != format!("http://{host}") => {
+                Err(forbidden("Origin", &origin))
+            }
+            // A GET from another site's <img> or link has no Origin, but it has this.
+            (_, Some(site)) if site != "same-origin" && site != "none" => {
+                Err(forbidden("Sec-Fetch-Site", &site))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// `==` returns at the first wrong byte, and that timing would give the token away.
+    fn is_token(&self, given: &str) -> bool {
+        self.token.as_ref().is_some_and(|token| token.as_bytes().ct_eq(given.as_bytes()).into())
+    }
+
+    fn has_token(&self, headers: &HeaderMap) -> bool {
+        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
+        let (scheme, token) = header("authorization").and_then(|v| v.split_once(' ')).unzip();
+        let is_bearer = scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case("bearer"));
+        let cookies = header("cookie").unwrap_or_default().split(';');
+        let mut cookies = cookies.filter_map(|cookie| cookie.trim().split_once('='));
+        (is_bearer && self.is_token(token.unwrap_or_default().trim()))
+            || cookies.any(|(name, value)| name == COOKIE && self.is_token(value))
+    }
+
+    async fn admit(&self, request: Request, next: Next) -> ApiResult<Response> {
+        self.check_sender(request.headers())?;
+        if request.method() == Method::OPTIONS {
+            return Ok(PREFLIGHT.into_response());
+        }
+        // A browser cannot put a header on <img> or EventSource, so it trades the token for a
+        // cookie. The redirect takes the token out of the address bar.
+        let query = request.uri().query().filter(|_| request.uri().path() == "/");
+        let offered = query.and_then(|query| query.strip_prefix("token="));
+        if let Some(token) = offered.filter(|token| self.is_token(token)) {
+            let cookie = format!("{COOKIE}={token}; HttpOnly; SameSite=Strict; Path=/");
+            return Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response());
+        }
+        if self.token.is_some() && !self.has_token(request.headers()) {
+            let advice = "send API_TOKEN as `Authorization: Bearer TOKEN`, or open /?token=TOKEN";
+            let error = ApiError::new(StatusCode::UNAUTHORIZED, "TOKEN_REQUIRED", advice);
+            return Ok(([(header::WWW_AUTHENTICATE, "Bearer")], error).into_response());
+        }
+        Ok(next.run(request).await)
+    }
+}
+
+/// Every request passes through here, whatever its route.
+pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> Response {
+    let origin = text(request.headers(), "origin").filter(|origin| guard.origins.contains(origin));
+    let mut response = guard.admit(request, next).await.into_response();
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.append(header::VARY, HeaderValue::from_static("origin"));
+    if let Some(Ok(origin)) = origin.map(HeaderValue::try_from) {
+        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+    }
+    response
+}
+
+/// An entry of CORS_ALLOWED_ORIGINS as a browser would send it: no path, and no default port.
+fn origin(entry: &str) -> Result<String> {
+    let uri: Uri = entry.to_lowercase().parse().unwrap_or_default();
+    let default_port = match uri.scheme_str() {
+        Some("http") => ":80",
+        Some("https") => ":443",
+        _ => "",
+    };
+    match (uri.scheme_str(), uri.authority()) {
+        (Some(scheme), Some(name)) if uri.path() == "/" && !entry.contains('*') => {
+            Ok(format!("{scheme}://{}", name.as_str().trim_end_matches(default_port)))
+        }
+        _ => {
+            let advice = "List whole origins, such as http://localhost:5173, with commas between";
+            Err(format!("CORS_ALLOWED_ORIGINS has {entry:?}. {advice}").into())
+        }
+    }
+}
+
+/// A header in lower case. One that is not text comes back garbled, and so matches nothing.
+fn text(headers: &HeaderMap, name: &str) -> Option<String> {
+    headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).to_lowercase())
+}
+
+fn forbidden(header: &str, value: &str) -> ApiError {
+    let advice = "Type this server's own address, or list the origin in CORS_ALLOWED_ORIGINS";
+    ApiError::new(StatusCode::FORBIDDEN, "FORBIDDEN", format!("{header} is {value:?}. {advice}"))
+}

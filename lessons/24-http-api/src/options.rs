@@ -1,0 +1,56 @@
+//! The command line's choices.
+
+use miniagent::{Model, Result};
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Each flag as `--help` shows it, and what it does.
+pub const FLAGS: [(&str, &str); 3] = [
+    ("--port N", "listen on this port (8000); 0 takes any that is free"),
+    ("--host ADDRESS", "listen on this address (127.0.0.1); beyond loopback, set API_TOKEN"),
+    ("--data DIR", "keep the sessions and their workspaces in this folder"),
+];
+
+/// Who plays the model.
+#[non_exhaustive]
+pub enum ModelSource {
+    /// The real one named in the settings.
+    Live,
+    /// A few rules: see [`crate::stand_in()`].
+    StandIn,
+    /// One of your own, such as a test's script.
+    Given(Arc<dyn Model>),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    pub host: IpAddr,
+    pub port: u16,
+    pub data: PathBuf,
+    /// Approve every call without asking.
+    pub yes: bool,
+}
+
+impl Options {
+    /// Port 8000 on loopback, asking before every call that writes.
+    pub fn new(data: impl AsRef<Path>) -> Options {
+        let data = data.as_ref().to_path_buf();
+        Options { host: Ipv4Addr::LOCALHOST.into(), port: 8000, data, yes: false }
+    }
+
+    /// Reads [`FLAGS`] and `--yes` through `value`. `data` is for when `--data` is not given.
+    pub fn from_flags<'a>(value: impl Fn(&str) -> Option<&'a str>, data: &Path) -> Result<Options> {
+        let mut options = Options::new(value("--data").map_or(data, Path::new));
+        options.yes = value("--yes").is_some();
+        if let Some(port) = value("--port") {
+            options.port = port.parse().map_err(|_| "give --port a number from 0 to 65535")?;
+        }
+        if let Some(host) = value("--host").filter(|host| !host.eq_ignore_ascii_case("localhost")) {
+            let address = host.trim_matches(['[', ']']).parse();
+            options.host = address.map_err(|_| "give --host an IP address, such as 127.0.0.1")?;
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,132 @@
+//! Starting a run, following it, answering it and stopping it.
+
+use crate::run::{Entry, Kind, Run, no_such_approval};
+use crate::{ApiError, App, blocking, error::ApiResult};
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, Method, StatusCode};
+use axum::response::{IntoResponse, Response, Sse, sse};
+use futures_util::StreamExt;
+use lesson_jail::Answer;
+use lesson_sessions::{Refusal, SessionId};
+use miniagent::{Value, json};
+use serde::Deserialize;
+use std::{convert::Infallible, sync::Arc};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Chat {
+    session_id: String,
+    message: String,
+}
+
+pub async fn stream(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
+    let run = blocking(move || start(&app, chat, Kind::Streamed)).await?;
+    Ok(follow(&run))
+}
+
+/// For `EventSource`, which can only GET. A link or an image is a GET too, and the model can write
+/// one into our own page, so a browser must say that a script made the request.
+pub async fn stream_from_query(
+    app: State<App>,
+    method: Method,
+    headers: HeaderMap,
+    Query(chat): Query<Chat>,
+) -> ApiResult<Response> {
+    if method != Method::GET || headers.get("sec-fetch-dest").is_some_and(|dest| dest != "empty") {
+        let advice = "a link or an image cannot start a run. Use fetch or EventSource";
+        return Err(ApiError::new(StatusCode::FORBIDDEN, "FORBIDDEN", advice));
+    }
+    stream(app, Json(chat)).await
+}
+
+pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult {
+    let run = blocking(move || start(&app, chat, Kind::Whole)).await?;
+    let mut entries: Vec<Entry> = run.follow().collect().await;
+    entries.retain(|(name, _)| !["delta", "done"].contains(name));
+    let mut reply = run.ending().ok_or_else(|| ApiError::runtime("the run did not end"))??;
+    reply["events"] =
+        entries.iter().map(|(name, data)| json!({"event": name, "data": data})).collect();
+    Ok(Json(reply))
+}
+
+pub async fn run(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
+    blocking(move || {
+        let live = app.live(&id)?;
+        let run = live.slot().under_way().map(|run| run.describe());
+        Ok(Json(json!({"session_id": live.id, "run": run})))
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+pub struct Replay {
+    run_id: String,
+}
+
+pub async fn replay(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Query(wanted): Query<Replay>,
+) -> ApiResult<Response> {
+    let run = blocking(move || Ok(app.live(&id)?.slot().run.clone())).await?;
+    match run.filter(|run| run.id == wanted.run_id) {
+        Some(run) => Ok(follow(&run)),
+        None => Err(ApiError::not_found("RUN_NOT_FOUND", "that run is over. Fetch the messages")),
+    }
+}
+
+pub async fn stop(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
+    blocking(move || {
+        let live = app.live(&id)?;
+        Ok(Json(json!({"session_id": live.id, "stopped": live.stop()})))
+    })
+    .await
+}
+
+pub async fn decide(
+    State(app): State<App>,
+    Path((id, approval_id)): Path<(String, String)>,
+    Json(body): Json<Value>,
+) -> ApiResult {
+    let answer = match body["decision"].as_str() {
+        Some("allow") => Answer::Yes,
+        Some("always") => Answer::Always,
+        Some("refuse") => Answer::No,
+        _ => {
+            return Err(ApiError::invalid(
+                "REQUEST_INVALID",
+                "`decision` is allow, always or refuse",
+            ));
+        }
+    };
+    let run = blocking(move || Ok(app.live(&id)?.slot().run.clone())).await?;
+    run.ok_or_else(no_such_approval)?.answer(&approval_id, answer)?;
+    Ok(Json(json!({"approval_id": approval_id, "decision": body["decision"]})))
+}
+
+fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
+    if chat.message.trim().is_empty() {
+        return Err(ApiError::invalid("MESSAGE_INVALID", "`message` is missing or empty"));
+    }
+    let id = SessionId::new(&chat.session_id)?;
+    if let Err(error) = app.store.create(Some(&id), "")
+        && !matches!(error.downcast_ref(), Some(Refusal::Exists(_)))
+    {
+        return Err(error.into());
+    }
+    app.live(id.as_str())?.start(kind, chat.message)
+}
+
+/// If the client goes away, axum drops this stream and the run carries on.
+fn follow(run: &Run) -> Response {
+    let events = run.follow().map(|(name, data)| {
+        let text = match data {
+            // A stream has no way to carry a carriage return: it would end the line.
+            Value::String(delta) => delta.replace("\r\n", "\n").replace('\r', "\n"),
+            data => data.to_string(),
+        };
+        Ok::<_, Infallible>(sse::Event::default().event(name).data(text))
+    });
+    Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response()
+}

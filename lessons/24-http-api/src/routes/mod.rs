@@ -1,0 +1,43 @@
+//! The table of routes. API.md says what each takes and gives.
+
+mod background;
+mod chat;
+mod sessions;
+mod workspace;
+
+use crate::App;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::routing::{get, patch, post};
+use axum::{Json, Router};
+use miniagent::{Value, json};
+
+pub fn all() -> Router<App> {
+    let upload_limit = DefaultBodyLimit::max(workspace::MAX_FILE);
+    Router::new()
+        .route("/health", get(async || Json(json!({"status": "ok"}))))
+        .route("/capabilities", get(capabilities))
+        .route("/chat", post(chat::whole))
+        .route("/chat/stream", post(chat::stream).get(chat::stream_from_query))
+        .route("/sessions", get(sessions::list).post(sessions::create))
+        .route("/sessions/{id}", patch(sessions::rename).delete(sessions::delete))
+        .route("/sessions/{id}/messages", get(sessions::messages))
+        .route("/sessions/{id}/run", get(chat::run))
+        .route("/sessions/{id}/run/stream", get(chat::replay))
+        .route("/sessions/{id}/stop", post(chat::stop))
+        .route("/sessions/{id}/approvals/{approval}", post(chat::decide))
+        .route("/sessions/{id}/workspace/tree", get(workspace::tree))
+        .route("/sessions/{id}/workspace/file", get(workspace::file))
+        .route(
+            "/sessions/{id}/workspace/raw",
+            get(workspace::download).put(workspace::upload).layer(upload_limit),
+        )
+        .route("/sessions/{id}/subagents", get(background::list))
+        .route("/sessions/{id}/subagents/{task}", get(background::one))
+        .route("/sessions/{id}/subagents/{task}/events", get(background::events))
+        .route("/sessions/{id}/subagents/{task}/cancel", post(background::cancel))
+        .route("/sessions/{id}/events/stream", get(background::stream))
+}
+
+async fn capabilities(State(app): State<App>) -> Json<Value> {
+    Json(Value::clone(&app.capabilities))
+}

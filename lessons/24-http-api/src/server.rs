@@ -1,0 +1,107 @@
+//! Starting and ending.
+
+use crate::guard::{self, Guard};
+use crate::{App, ModelSource, Options, error, routes, stand_in::EXAMPLES, stand_in::StandIn};
+use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
+use lesson_sessions::{Parts, Store};
+use miniagent::{Config, Model, Result, Value, json, model::client::Client};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+
+/// A long pasted document fits. Anything larger belongs in the workspace.
+const MAX_BODY: usize = 1024 * 1024;
+
+pub struct Server {
+    app: App,
+    guard: Guard,
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+impl Server {
+    /// Checks the settings, takes the port and opens the database, so that all the ways to fail
+    /// come before an address is printed.
+    pub fn bind(config: &Config, model: ModelSource, options: &Options) -> Result<Server> {
+        let guard = Guard::new(config, options.host)?;
+        let wanted = SocketAddr::new(options.host, options.port);
+        let refuse = |error| format!("cannot listen on {wanted}: {error}. Try another --port");
+        let listener = TcpListener::bind(wanted).map_err(refuse)?;
+        let store = Store::open(&options.data)?;
+
+        let mut about = describe_model(config, &model)?;
+        let mut config = config.clone();
+        if let ModelSource::StandIn = model {
+            config.set("CONTEXT_TOKENS", "1000000"); // rules have no context to run out of
+        }
+        let given: Option<Arc<dyn Model>> = match model {
+            ModelSource::Live => None,
+            ModelSource::StandIn => Some(Arc::new(StandIn::new()?)),
+            ModelSource::Given(model) => Some(model),
+        };
+        let parts = Parts::new(&config, given, store.folder())?;
+        describe_agent(&parts, &mut about)?;
+        let app = App::new(store, parts, options.yes, about);
+        Ok(Server { app, guard, address: listener.local_addr()?, listener })
+    }
+
+    /// Where to find it from this computer, such as `http://127.0.0.1:8000`.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() && address.is_ipv4() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        format!("http://{address}")
+    }
+
+    /// For routes of your own that need a session's files.
+    pub fn app(&self) -> App {
+        self.app.clone()
+    }
+
+    /// Serves the API, and `more` behind the same guard, until Ctrl-C. It then stops every run.
+    pub fn serve(self, more: Router) -> Result<()> {
+        // A request meets the layers from the last to the first.
+        let router = routes::all()
+            .with_state(self.app.clone())
+            .merge(more)
+            .layer(DefaultBodyLimit::max(MAX_BODY))
+            .layer(middleware::map_response(error::reshape))
+            .layer(middleware::from_fn_with_state(self.guard, guard::check));
+        self.listener.set_nonblocking(true)?;
+        let served = tokio::runtime::Runtime::new()?.block_on(async {
+            // Left alone, TCP holds small writes back to bundle them, and each delta is small.
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+            tokio::select! {
+                served = axum::serve(listener, router) => served,
+                signal = tokio::signal::ctrl_c() => signal,
+            }
+        });
+        self.app.close_all();
+        Ok(served?)
+    }
+}
+
+fn describe_model(config: &Config, model: &ModelSource) -> Result<Value> {
+    let (provider, name, examples) = match model {
+        ModelSource::StandIn => ("stand-in", "rule-based stand-in".to_string(), &EXAMPLES[..]),
+        ModelSource::Given(_) => ("custom", "custom".to_string(), &[][..]),
+        ModelSource::Live => {
+            (config.choice("LLM_MODE", &["local", "remote"])?, Client::new(config)?.model, &[][..])
+        }
+    };
+    Ok(json!({"model": {"provider": provider, "name": name}, "examples": examples,
+        "features": {"streaming": true, "session_workspace": true}}))
+}
+
+fn describe_agent(parts: &Parts, about: &mut Value) -> Result<()> {
+    let agent = parts.rehearse()?;
+    let mut tools = Vec::new();
+    for (name, tool) in &agent.tools.by_name {
+        let (description, dangerous) = (&tool.spec()["description"], !tool.only_reads(&json!({})));
+        tools.push(json!({"name": name, "description": description, "dangerous": dangerous}));
+    }
+    about["tools"] = json!(tools);
+    about["max_iterations"] = json!(agent.max_steps);
+    Ok(())
+}
