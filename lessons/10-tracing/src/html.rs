@@ -1,8 +1,7 @@
 //! A trace as one web page. It holds whatever a file or a web site told the agent, so every traced
 //! word goes through [`escape`], and the page also forbids itself scripts and downloads.
 
-use crate::{Recording, rows::Row, rows::rows};
-use miniagent::executor::clip;
+use crate::{Recording, rows::Row, rows::rows, rows::shorten};
 
 /// The head and the styles. `<details>` folds and CSS changes the colours, with no script.
 const TOP: &str = include_str!("top.html");
@@ -23,7 +22,7 @@ pub fn page(recording: &Recording) -> String {
             row.kind,
             if row.failed { " failed" } else { "" },
             escape(&row.label),
-            escape(&clip(&row.summary, 300)),
+            escape(&shorten(&row.summary, 300)),
             time_bar(row, last_ms),
             token_bar(row, most_tokens),
             panels(row),

@@ -1,4 +1,4 @@
-//! The file format. People keep traces, so kinds and fields may be added but never changed.
+//! The file format. People keep traces, so a kind of record may be added but never changed.
 
 use miniagent::{Message, Outcome, Usage, Value};
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! The reader: a trace file back in memory, its totals, and the ways to show it.
 
-use crate::{Entry, Record, html, markdown, rows::rows};
-use miniagent::{Result, console::harmless, executor::clip, files};
+use crate::{Entry, Record, html, markdown, rows::rows, rows::shorten};
+use miniagent::{Result, console::harmless, files};
 use serde::{Deserialize, Serialize};
 use std::{fmt, fs, path::Path, path::PathBuf};
 
@@ -76,7 +76,7 @@ impl Recording {
     pub fn outline(&self) -> String {
         let mut lines = Vec::new();
         for row in rows(self) {
-            let line = format!("{:<9}{}", row.label, clip(&row.summary, 160));
+            let line = format!("{:<9}{}", row.label, shorten(&row.summary, 120));
             lines.push(harmless(&line).replace('\n', " ⏎ "));
         }
         lines.join("\n")

@@ -1,7 +1,7 @@
 //! From records to the rows that every view shows. A call and its ending become one row.
 
 use crate::{Entry, Record, Recording};
-use miniagent::{Message, Usage, Value, executor::clip, json};
+use miniagent::{Message, Usage, Value, json};
 use std::collections::HashMap;
 
 #[derive(Default)]
@@ -73,7 +73,7 @@ fn begin(record: &Record) -> Option<Row> {
         Entry::Call { name, arguments, .. } => Row {
             kind: "tool",
             label: "tool".into(),
-            summary: format!("{name}({}) → ", clip(arguments, 100)),
+            summary: format!("{name}({}) → ", shorten(arguments, 100)),
             panels: vec![("Arguments".into(), arguments.clone())],
             ..Row::default()
         },
@@ -92,6 +92,9 @@ fn finish(row: &mut Row, record: &Record) {
                 names if names.is_empty() => format!("says: {}", message.content),
                 names => format!("calls {names}"),
             };
+            if *cut_short {
+                row.summary.insert_str(0, "(cut short) ");
+            }
             let title = if *cut_short { "Reply (cut short)" } else { "Reply" };
             row.panels.push((title.into(), message_text(message)));
         }
@@ -135,4 +138,12 @@ fn message_text(message: &Message) -> String {
         text += &format!("\n  {}", json!(message.extra));
     }
     text
+}
+
+/// Not the core's `clip`: in a trace, its `[cut: …]` must always mean that the model lost text.
+pub fn shorten(text: &str, letters: usize) -> String {
+    match text.char_indices().nth(letters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_string(),
+    }
 }
