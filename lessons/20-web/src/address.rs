@@ -107,10 +107,10 @@ pub fn is_public(ip: IpAddr) -> bool {
 
 fn is_public_v4(ip: Ipv4Addr) -> bool {
     match ip.octets() {
-        [0 | 127, ..] => false,                                     // this computer
-        [10, ..] | [172, 16..=31, ..] | [192, 168, ..] => false,    // homes and offices
-        [169, 254, ..] => false,                                    // where clouds hand out keys
-        [100, 64..=127, ..] => false,                               // carriers and VPNs
+        [0 | 127, ..] => false,                                  // this computer
+        [10, ..] | [172, 16..=31, ..] | [192, 168, ..] => false, // homes and offices
+        [169, 254, ..] => false,                                 // where clouds hand out keys
+        [100, 64..=127, ..] => false,                            // carriers and VPNs
         [192, 0, 0, _] | [198, 18..=19, ..] | [224..=255, ..] => false, // reserved, or multicast
         _ => !ip.is_documentation(),
     }

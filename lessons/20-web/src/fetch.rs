@@ -1,6 +1,6 @@
 //! `fetch_page`: one GET, with limits on where it goes, how long it takes and how much it reads.
 
-use crate::{AddressRule, text, time_limit, unless_stopped, web_url};
+use crate::{AddressRule, TOO_SLOW, text, time_limit, wait_for, web_url};
 use lesson_streaming::StopFlag;
 use miniagent::{Config, Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::time::{Duration, Instant};
@@ -31,7 +31,7 @@ impl Tool for FetchPage {
     fn call(&self, args: &Value) -> Result<String> {
         let (url, offset) = (web_url(&text_arg(args, "url")?)?, text::offset(args)?);
         let tool = self.clone();
-        unless_stopped(&self.stop, move || tool.fetch(url, offset))
+        wait_for(&self.stop, self.limit, move || tool.fetch(url, offset))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -41,7 +41,7 @@ impl Tool for FetchPage {
 
 impl FetchPage {
     pub fn new(config: &Config, stop: &StopFlag) -> Result<FetchPage> {
-        let limit = Duration::from_secs(time_limit(config)?.into());
+        let limit = time_limit(config)?;
         Ok(FetchPage { rule: AddressRule::new(config)?, limit, stop: stop.clone() })
     }
 
@@ -122,7 +122,7 @@ fn read(response: Response<Body>, url: &Url, deadline: Instant) -> Result<String
 fn explain(error: ureq::Error) -> Error {
     match error {
         ureq::Error::Other(refusal) => refusal,
-        ureq::Error::Timeout(_) => "the page took longer than WEB_TIMEOUT. Try another".into(),
+        ureq::Error::Timeout(_) => TOO_SLOW.into(),
         ureq::Error::BodyExceedsLimit(_) => "the page is over 10 MB. Try another".into(),
         other => format!("the page could not be fetched: {other}").into(),
     }

@@ -17,10 +17,12 @@ pub use search::WebSearch;
 use lesson_streaming::StopFlag;
 use miniagent::{Config, Registry, Result};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{thread, time::Duration};
+use std::{thread, time::Duration, time::Instant};
 
 /// How often a waiting tool looks at the stop flag.
 const GLANCE: Duration = Duration::from_millis(50);
+
+const TOO_SLOW: &str = "that took longer than WEB_TIMEOUT";
 
 /// Adds `fetch_page`, `browser`, and each search service that the settings name. Nothing is
 /// started or contacted until the model makes a call.
@@ -35,25 +37,28 @@ pub fn add_tools(tools: &mut Registry, config: &Config, stop: &StopFlag) -> Resu
     Ok(())
 }
 
-/// The seconds that one call may take.
-fn time_limit(config: &Config) -> Result<u32> {
-    config.positive("WEB_TIMEOUT", "30")
+/// How long one call may take.
+fn time_limit(config: &Config) -> Result<Duration> {
+    Ok(Duration::from_secs(config.positive("WEB_TIMEOUT", "30")?.into()))
 }
 
 /// A thread that waits on a socket cannot look at the flag, so `work` gets a thread of its own.
-/// After a stop, that thread is left to run into its time limit.
-fn unless_stopped(
+/// If we give up on it, that thread is left to run into a time limit of its own.
+fn wait_for(
     stop: &StopFlag,
+    limit: Duration,
     work: impl FnOnce() -> Result<String> + Send + 'static,
 ) -> Result<String> {
     stop.check()?;
     let (sender, result) = mpsc::channel();
     thread::spawn(move || sender.send(work()));
-    loop {
+    let started = Instant::now();
+    while started.elapsed() < limit {
         match result.recv_timeout(GLANCE) {
             Ok(result) => return result,
             Err(RecvTimeoutError::Timeout) => stop.check()?,
             Err(RecvTimeoutError::Disconnected) => return Err("the reply was unreadable".into()),
         }
     }
+    Err(TOO_SLOW.into())
 }

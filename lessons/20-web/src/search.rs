@@ -1,17 +1,18 @@
 //! Search services that are made for programs: Tavily, which takes a key, and SearXNG, which you
 //! run yourself. Their replies have the same shape, so one tool serves both.
 
-use crate::{time_limit, unless_stopped};
+use crate::{time_limit, wait_for};
 use lesson_streaming::StopFlag;
 use miniagent::{Config, Result, Tool, Value, executor::clip, json};
 use miniagent::{model::client::http_client, tool::text_arg};
+use std::time::Duration;
 
 /// There is no `Debug`, so the key cannot be printed by accident.
 #[derive(Clone)]
 pub struct WebSearch {
     service: Service,
     url: String,
-    seconds: u32,
+    limit: Duration,
     stop: StopFlag,
 }
 
@@ -39,7 +40,7 @@ impl Tool for WebSearch {
             _ => crate::text::whole_number(args, "max_results")?.clamp(1, 10),
         };
         let tool = self.clone();
-        unless_stopped(&self.stop, move || results(&tool.ask(&query, count)?, count))
+        wait_for(&self.stop, self.limit, move || results(&tool.ask(&query, count)?, count))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -61,12 +62,7 @@ impl WebSearch {
         let mut tools = Vec::new();
         for (service, base) in services {
             let url = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
-            tools.push(WebSearch {
-                service,
-                url,
-                seconds: time_limit(config)?,
-                stop: stop.clone(),
-            });
+            tools.push(WebSearch { service, url, limit: time_limit(config)?, stop: stop.clone() });
         }
         Ok(tools)
     }
@@ -79,7 +75,7 @@ impl WebSearch {
     }
 
     fn ask(&self, query: &str, count: usize) -> Result<Value> {
-        let http = http_client(&self.url, self.seconds);
+        let http = http_client(&self.url, self.limit.as_secs() as u32);
         let sent = match &self.service {
             Service::Tavily { key } => {
                 let request = http.post(&self.url).header("Authorization", format!("Bearer {key}"));

@@ -1,5 +1,6 @@
 //! From HTML to what a person would read, and from that to pieces that fit a model's context.
 
+use crate::TOO_SLOW;
 use html2text::render::{RichAnnotation, TaggedLine};
 use miniagent::{Result, Value};
 use std::io::{self, Read};
@@ -12,15 +13,20 @@ const PIECE: usize = 7000;
 /// html2text lays a page out for a terminal. A model needs no wrapping, so ours is very wide.
 const WIDTH: usize = 2000;
 
+/// Chromium's own limit on tags within tags.
+const MAX_DEPTH: usize = 512;
+
 /// Drops tags, scripts and styles. A link's whole address follows its text, ready to fetch.
 pub fn readable(html: &str, base: &Url, deadline: Instant) -> Result<String> {
     let layout = html2text::config::rich().allow_width_overflow();
-    let lines = layout.lines_from_read(Timed { rest: html.as_bytes(), deadline }, WIDTH);
+    let parsed = layout.parse_html(Timed { rest: html.as_bytes(), deadline });
+    let document = parsed.map_err(|_| TOO_SLOW)?;
+    check_depth(&document)?;
     let mut text = String::new();
-    for line in lines.map_err(|error| format!("the page cannot be read as text: {error}"))? {
+    for line in layout.render_to_lines(layout.dom_to_render_tree(&document)?, WIDTH)? {
         let line = line_text(&line, base);
         // Blank lines and the rules of a table cost tokens and say nothing.
-        if !line.chars().all(|c| " ─│┬┴┼".contains(c)) {
+        if !line.chars().all(|c| " ─│┬┴┼├┤└┘┌┐".contains(c)) {
             text += line.trim_end();
             text.push('\n');
         }
@@ -29,6 +35,15 @@ pub fn readable(html: &str, base: &Url, deadline: Instant) -> Result<String> {
         return Err("the page has no text. It may need its scripts, so try the browser".into());
     }
     Ok(text)
+}
+
+/// Laying out cannot be interrupted, and tables within tables make it very slow.
+fn check_depth(document: &html2text::RcDom) -> Result<()> {
+    let mut level = vec![document.document.clone()];
+    for _ in 0..MAX_DEPTH {
+        level = level.iter().flat_map(|node| node.children.borrow().clone()).collect();
+    }
+    if level.is_empty() { Ok(()) } else { Err("the page nests its tags too deeply to read".into()) }
 }
 
 fn line_text(line: &TaggedLine<Vec<RichAnnotation>>, base: &Url) -> String {
@@ -67,7 +82,7 @@ struct Timed<'a> {
 impl Read for Timed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if Instant::now() > self.deadline {
-            return Err(io::Error::other("it took longer than WEB_TIMEOUT"));
+            return Err(io::ErrorKind::TimedOut.into());
         }
         self.rest.read(buffer)
     }

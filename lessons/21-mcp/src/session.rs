@@ -83,8 +83,7 @@ impl Session {
     fn open(settings: &ServerSettings, stop: &StopFlag) -> Result<Session> {
         let connection = Connection::open(settings, stop)?;
         let mut session = Session { connection, revision: CURRENT, has_tools: false };
-        let probe = session.discover(settings.probe_timeout);
-        match probe {
+        match session.discover(settings.probe_timeout) {
             Ok(true) => return Ok(session),
             // An older server answers the probe with an error, with silence, or by quitting.
             Ok(false) => {}
@@ -95,7 +94,7 @@ impl Session {
         }
         let answer = session.initialize(settings.timeout)?;
         // A current server that was slow to start has missed the probe, and refuses the handshake.
-        if answer["error"].is_object() && session.discover(settings.probe_timeout)? {
+        if answer["error"].is_object() && session.discover(settings.timeout)? {
             return Ok(session);
         }
         session.finish_handshake(&result_of(answer)?)?;

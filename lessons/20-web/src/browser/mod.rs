@@ -9,7 +9,7 @@ mod tab;
 
 pub use chromium::find_chromium;
 
-use crate::{AddressRule, text, time_limit, web_url};
+use crate::{AddressRule, text, time_limit, wait_for, web_url};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use lesson_streaming::StopFlag;
 use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
@@ -65,7 +65,7 @@ impl Browser {
             program: find_chromium(config).map_err(|error| error.to_string()),
             rule: AddressRule::new(config)?,
             jail: config.jail()?,
-            limit: Duration::from_secs(time_limit(config)?.into()),
+            limit: time_limit(config)?,
             stop: stop.clone(),
             tab: Mutex::new(None),
         })
@@ -101,8 +101,11 @@ impl Browser {
     fn checked(&self, address: &str) -> Result<String> {
         let url = web_url(address)?;
         let port = url.port_or_known_default().unwrap_or_default();
-        self.rule.resolve(url.host_str().unwrap_or_default(), port)?;
-        Ok(url.into())
+        let rule = self.rule.clone();
+        wait_for(&self.stop, self.limit, move || {
+            rule.resolve(url.host_str().unwrap_or_default(), port)?;
+            Ok(url.into())
+        })
     }
 
     fn read(&self, tab: &mut Tab, offset: usize) -> Result<String> {

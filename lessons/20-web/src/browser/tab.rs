@@ -2,7 +2,7 @@
 //! whether the page is still loading, which is how we know when it is worth reading.
 
 use super::{chromium::Chromium, gate::Gate};
-use crate::{AddressRule, GLANCE};
+use crate::{AddressRule, GLANCE, TOO_SLOW};
 use lesson_streaming::StopFlag;
 use miniagent::{Result, Value, executor::clip, json};
 use std::sync::mpsc::RecvTimeoutError;
@@ -175,7 +175,7 @@ impl Tab {
                 format!("Chromium quit ({})", self.chromium.last_words())
             }
             _ if self.stop.is_stopped() => "the call was stopped".to_string(),
-            _ if Instant::now() > self.deadline => "the page took longer than WEB_TIMEOUT".into(),
+            _ if Instant::now() > self.deadline => TOO_SLOW.to_string(),
             Ok(message) if message["method"] == "Inspector.targetCrashed" => {
                 "the tab crashed".into()
             }

@@ -1,0 +1,46 @@
+//! Against the protocol's own makers, at the versions in package-lock.json.
+
+use crate::{assert_has, call};
+use lesson_mcp::{Server, ServerSettings};
+use miniagent::{Registry, json};
+use std::{path::Path, time::Duration};
+
+fn node(script: &str, probe_timeout: Duration) -> (&'static str, Registry) {
+    let lesson = Path::new(env!("CARGO_MANIFEST_DIR"));
+    assert!(lesson.join("node_modules").is_dir(), "run `npm ci` in lessons/21-mcp");
+    let mut settings = ServerSettings::new("t", "node", &[script]);
+    settings.cwd = Some(lesson.into());
+    settings.probe_timeout = probe_timeout;
+    let server = Server::start(settings, &Default::default()).unwrap();
+    let (revision, mut tools) = (server.revision(), Registry::default());
+    assert_eq!(server.add_tools(&mut tools).unwrap(), [""; 0]);
+    (revision, tools)
+}
+
+#[test]
+#[ignore = "needs Node.js, and `npm ci` in lessons/21-mcp"]
+fn the_reference_server_works_through_the_older_handshake() {
+    let script = "node_modules/@modelcontextprotocol/server-everything/dist/index.js";
+    let (revision, tools) = node(script, Duration::from_secs(60));
+    assert_eq!(revision, "2025-11-25");
+    assert_has(&call(&tools, "echo", json!({"message": "绿茶"})), "绿茶");
+    assert_has(&call(&tools, "get-sum", json!({"a": 12, "b": 30})), "42");
+    assert!(call(&tools, "get-sum", json!({"a": "twelve"})).starts_with("Error: "));
+    assert_has(&call(&tools, "get-tiny-image", json!({})), "[image/png, not shown]");
+    assert_has(&call(&tools, "get-resource-links", json!({"count": 1})), "[a resource, not shown");
+    // From here on, it sends log notifications between its answers.
+    call(&tools, "toggle-simulated-logging", json!({}));
+    let slow = json!({"duration": 0.2, "steps": 2});
+    assert_has(&call(&tools, "trigger-long-running-operation", slow), "completed");
+}
+
+#[test]
+#[ignore = "needs Node.js, and `npm ci` in lessons/21-mcp"]
+fn the_official_sdk_works_with_no_handshake_even_if_it_starts_too_slowly_for_the_probe() {
+    for probe_timeout in [Duration::from_secs(60), Duration::ZERO] {
+        let (revision, tools) = node("tests/mcp/sdk-server.mjs", probe_timeout);
+        assert_eq!(revision, "2026-07-28");
+        assert_eq!(call(&tools, "price", json!({"tins": 3})), "£24");
+        assert!(call(&tools, "price", json!({})).starts_with("Error: "));
+    }
+}
