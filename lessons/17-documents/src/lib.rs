@@ -13,6 +13,7 @@ mod office;
 mod output;
 mod pdf;
 mod pdf_checks;
+mod pdf_text;
 mod ranges;
 mod xlsx;
 

@@ -2,12 +2,11 @@
 //! pdf-extract follows them and guesses the words from the gaps.
 
 use crate::guard::{damaged, read_bytes, without_panic};
-use crate::{Document, Files, Place, output::Output, pdf_checks, ranges};
+use crate::{Document, Files, Place, output::Output, pdf_checks, pdf_text, ranges};
 use lesson_workspace::args::optional_text;
 use miniagent::{Result, Tool, Value, json};
 use pdf_extract::{LoadOptions, ObjectId, PlainTextOutput, output_doc_page};
 use std::path::Path;
-use unicode_normalization::UnicodeNormalization;
 
 const ENCRYPTED: &str = "it is encrypted. Ask for a copy with no password";
 const NO_TEXT: &str = "it has no text, so it is blank or scanned. A scan needs OCR first";
@@ -96,7 +95,7 @@ pub fn whole(path: &Path) -> Result<Document> {
 struct Pdf {
     file: pdf_extract::Document,
     pages: Vec<ObjectId>,
-    /// Some part would not unpack. The other pages may still be good.
+    /// Some part is lost, or would not unpack. The other pages may still be good.
     damaged: bool,
 }
 
@@ -116,12 +115,14 @@ impl Pdf {
             return Err(ENCRYPTED.into());
         }
         pdf_checks::drop_pictures(&mut file);
+        pdf_text::spell_out_widths(&mut file);
         let all_unpacks = pdf_checks::check_streams(&file)?;
         let pages: Vec<ObjectId> = file.page_iter().collect();
         if pages.is_empty() {
             return Err(damaged("no page was found"));
         }
-        Ok(Pdf { file, pages, damaged: !all_unpacks })
+        let damaged = !all_unpacks || !pdf_checks::all_pages_are_there(&file, &pages);
+        Ok(Pdf { file, pages, damaged })
     }
 
     /// Each page has a net of its own, so that one bad page does not cost the others.
@@ -132,9 +133,9 @@ impl Pdf {
             let mut output = PlainTextOutput::new(&mut text);
             output_doc_page(&self.file, &mut output, number as u32).map_err(damaged)
         })?;
-        match tidy(&text) {
+        match pdf_text::tidy(&text) {
             text if !text.is_empty() => Ok(text),
-            _ if self.damaged => Err(damaged("its contents do not unpack")),
+            _ if self.damaged => Err(damaged("a part is lost, or does not unpack")),
             _ => Err(NO_TEXT.into()),
         }
     }
@@ -142,19 +143,4 @@ impl Pdf {
     fn any_text(&self, numbers: &[usize]) -> bool {
         numbers.iter().any(|number| self.page(*number).is_ok())
     }
-}
-
-/// Drops blank lines, and mends letters that look right but would never match a search: fonts
-/// join `f` and `i` into `ﬁ`, and draw some Chinese characters with the look-alike radical.
-fn tidy(text: &str) -> String {
-    let mut plain = String::new();
-    for letter in text.chars() {
-        match letter {
-            '\u{FB00}'..='\u{FB06}' | '\u{2F00}'..='\u{2FDF}' => plain.extend(letter.nfkc()),
-            '\0' => {}
-            _ => plain.push(letter),
-        }
-    }
-    let lines: Vec<&str> = plain.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    lines.join("\n")
 }

@@ -37,6 +37,15 @@ pub fn check_streams(file: &Document) -> Result<bool> {
     Ok(all_unpacks)
 }
 
+/// The loader drops what it cannot parse without a word, and a lost page would pass for a blank one.
+pub fn all_pages_are_there(file: &Document, pages: &[ObjectId]) -> bool {
+    let top = file.catalog().ok().and_then(|catalog| child(file, catalog, b"Pages"));
+    let count = top.and_then(|top| top.get_deref(b"Count", file).and_then(Object::as_i64).ok());
+    let mut contents = pages.iter().flat_map(|page| file.get_page_contents(*page));
+    count.is_none_or(|count| count <= pages.len() as i64)
+        && contents.all(|id| file.get_object(id).and_then(Object::as_stream).is_ok())
+}
+
 /// The loader unpacks bundles of objects as it goes, before `check_streams` can measure them.
 /// Without its type, a huge one is left alone until then.
 pub fn leave_huge_bundles_packed(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {

@@ -1,5 +1,5 @@
-//! In `samples/`, orders.xlsx, terms.docx and prices.pdf were saved by LibreOffice. The others were
-//! made by scripts, and the tests build any further file that they need.
+//! In `samples/`, orders.xlsx, terms.docx and prices.pdf were saved by LibreOffice, and
+//! from-browser.pdf by Chromium. Scripts made the others, and the tests build any more they need.
 
 mod bad_files;
 mod docx;

@@ -38,6 +38,27 @@ fn english_and_chinese_come_page_by_page() {
 }
 
 #[test]
+fn a_page_printed_from_a_browser_has_whole_numbers_and_plain_letters() {
+    let wanted =
+        "[page 1 of 1]\nFirst flush, final offer: 1234.50 on 26/03/2026\n西湖龙井，高山，门店";
+    assert_eq!(Desk::new().read("from-browser.pdf"), wanted);
+}
+
+#[test]
+fn a_lost_page_or_lost_contents_are_reported() {
+    let desk = Desk::new();
+    let (whole, _) = build(&["a", "b"].map(write));
+    let page = whole.get_pages()[&1];
+    for lost in [page, whole.get_page_contents(page)[0]] {
+        let mut file = whole.clone();
+        file.objects.remove(&lost);
+        file.save(desk.path("a.pdf")).unwrap();
+        let text = desk.read("a.pdf");
+        assert!(text.starts_with("[part of this file is damaged") && text.ends_with('b'), "{text}");
+    }
+}
+
+#[test]
 fn a_file_locked_only_against_printing_opens() {
     assert!(Desk::new().read("no-printing.pdf").contains("Lemon & ginger 4.10"));
 }
