@@ -34,7 +34,7 @@ impl Draft {
             self.finish_reason = json!(reason);
             self.finished = true;
         }
-        // Kimi puts the usage inside the choice.
+        // Some providers put the usage inside the choice.
         merge(&mut self.usage, "usage", &choice["usage"]);
         merge(&mut self.usage, "usage", &chunk["usage"]);
 

@@ -22,7 +22,7 @@ impl<R: BufRead> Events<R> {
         }
         let line = line.trim_start_matches('\u{feff}');
         match line.split_once(':') {
-            // llama.cpp has used a field named `error`. Dressed as data, it is reported like any.
+            // An error may have a field of its own. Dressed as data, it is reported like any other.
             Some(("error", words)) => {
                 return Ok(Some(miniagent::json!({"error": words.trim()}).to_string()));
             }

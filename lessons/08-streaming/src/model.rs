@@ -63,7 +63,13 @@ fn read(
     on_text: OnText,
 ) -> io::Result<Result<Reply>> {
     let (mut draft, mut thinking) = (Draft::default(), Thinking::default());
-    while let Some(data) = events.next()? {
+    loop {
+        // Once the server has finished, a connection that drops costs us only the token counts.
+        let data = match events.next() {
+            Err(_) if draft.finished => None,
+            result => result?,
+        };
+        let Some(data) = data else { break };
         if data == "[DONE]" {
             draft.finished = true;
             break;
