@@ -60,10 +60,7 @@ fn arguments(rest: &str) -> Result<Value> {
 
 /// An answer runs to the end of the text, since it may well have a line that starts `Action:`.
 fn answer(rest: &str, label: &Found) -> Result<Message> {
-    let mut text = without_closers(rest.trim()).to_string();
-    if label.still_bold {
-        text = text.replacen("**", "", 1);
-    }
+    let text = without_closers(rest.trim()).replacen(&label.open_bold, "", 1);
     if text.trim().is_empty() {
         return Err("the Final Answer is empty".into());
     }
