@@ -1,10 +1,19 @@
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn, with_usage};
 use lesson_text_react::TextReact;
 use lesson_tracing::{Entry, Recording, Trace};
-use miniagent::{Reply, Request, Result, Role, config::standard_agent, console::show, json};
+use miniagent::console::{report, show};
+use miniagent::{Outcome, Reply, Request, Result, Role, config::standard_agent, json};
 use std::{fs, path::Path, process::ExitCode, sync::Arc};
 
 fn main() -> ExitCode {
+    // Viewing is no demo, and the demo's banner would call a real model's trace scripted.
+    if let [_, option, path] = &std::env::args_os().collect::<Vec<_>>()[..]
+        && option == "--view"
+    {
+        let Err(error) = view(Path::new(path)) else { return ExitCode::SUCCESS };
+        report(&Outcome::Failed(error.to_string()));
+        return ExitCode::from(2);
+    }
     Lesson::new(10, "With it, records a trace and exports it after each task.")
         .option("--react", "with --live: trace lesson 9's text ReAct")
         .option("--view FILE", "export a trace that you already have, and run nothing")
@@ -26,7 +35,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
     }
     show("Trace", &trace.path().to_string_lossy());
     lesson.chat_with(&mut agent, |agent, task| {
-        let status = miniagent::console::report(&agent.run(task));
+        let status = report(&agent.run(task));
         if let Err(error) = export(trace.path()) {
             show("Warning", &error.to_string());
         }
@@ -35,8 +44,8 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    if let Some(path) = lesson.value("--view") {
-        return view(Path::new(path));
+    if lesson.has("--react") {
+        return Err("--react needs --live".into());
     }
     let others = "green tea sampler, paper bag: 3\n".repeat(260);
     let prices = format!("sencha: 8\n{others}From March, sencha: 9\n");

@@ -14,6 +14,8 @@ use std::{fs, path::Path, process::ExitCode, sync::Arc};
 type Build = fn(&Config, Arc<dyn Model>) -> Result<Agent>;
 
 fn main() -> ExitCode {
+    #[cfg(feature = "real-tools")]
+    real_tools::serve_if_asked();
     Lesson::new(12, "With it, runs the dataset on your model. It takes no task.")
         .option("--dataset FILE", "your own cases; without --live, only checks the file")
         .option("--only NAMES", "these ids or categories, with commas between")
@@ -21,7 +23,7 @@ fn main() -> ExitCode {
         .option("--compare", "run text ReAct beside function calling")
         .option("--judge", "also have a model judge each attempt (JUDGE_MODEL)")
         .option("--real-tools", "the tools and cases of lessons 15 to 21")
-        .option("--show FOLDER", "print the summary of an earlier run")
+        .option("--show FOLDER", "with --live: print the summary of an earlier run")
         .start(demo, live)
 }
 
@@ -48,9 +50,9 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    if let Some(folder) = lesson.value("--show") {
-        print(&Summary::open(Path::new(folder))?);
-        return Ok(());
+    if lesson.has("--show") {
+        // Here it would stand below the demo's banner, as if a real model's scores were a script's.
+        return Err("--show needs --live. It calls no model".into());
     }
     if let Some(path) = lesson.value("--dataset") {
         let count = Dataset::open(Path::new(path))?.cases().len();
@@ -124,7 +126,10 @@ fn tools(lesson: &Lesson) -> Result<(&'static str, Build)> {
         return Ok(("cases", standard_agent));
     }
     #[cfg(feature = "real-tools")]
-    return Ok(("real-tools", real_tools::agent));
+    return Ok(match lesson.value("--dataset") {
+        Some(_) => ("real-tools", real_tools::agent),
+        None => ("real-tools", real_tools::agent_in_a_fixed_world),
+    });
     #[cfg(not(feature = "real-tools"))]
     Err("those tools are compiled only on request:\n\
         cargo run -p lesson-evals --features real-tools --example demo-12 -- --real-tools"

@@ -13,7 +13,7 @@ impl Secrets {
         for name in ["LLM_API_KEY", "TAVILY_API_KEY"] {
             secrets.add(config.get(name).unwrap_or_default());
         }
-        for name in ["LLM_LOCAL_URL", "LLM_REMOTE_URL", "SEARCH_URL", "SEARXNG_URL"] {
+        for name in ["LLM_LOCAL_URL", "LLM_REMOTE_URL", "SEARCH_URL", "SEARXNG_URL", "TAVILY_URL"] {
             let host = config.get(name).unwrap_or_default().split('/').nth(2).unwrap_or_default();
             if let Some((login, _)) = host.rsplit_once('@') {
                 secrets.0.push(format!("{login}@"));

@@ -8,7 +8,7 @@ use std::{fs, path::Path, path::PathBuf, sync::Arc, time::Instant};
 
 /// The settings that can change a score. They are listed by name, so no other secret can slip in.
 const SETTINGS: &str = "LLM_MODE LLM_LOCAL_URL LLM_REMOTE_URL LLM_MODEL LLM_THINK_MODE \
-    LLM_EXTRA_BODY LLM_TIMEOUT MAX_STEPS USE_PLANNER SEARCH_URL";
+    LLM_EXTRA_BODY LLM_TIMEOUT MAX_STEPS USE_PLANNER SEARCH_URL SHELL_SANDBOX WEB_SCOPE MCP_CONFIG";
 
 /// After this many attempts in a row with no reply at all, the server is down, not the score.
 const SILENT_ATTEMPTS: usize = 3;

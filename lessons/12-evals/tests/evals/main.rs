@@ -2,9 +2,6 @@ mod datasets;
 mod harness;
 mod judge;
 mod reading;
-#[cfg(feature = "real-tools")]
-#[path = "../../real_tools.rs"]
-mod real_tools;
 #[path = "../../scripts.rs"]
 mod scripts;
 

@@ -1,0 +1,173 @@
+#[path = "../failures.rs"]
+mod failures;
+
+use lesson_failure_modes::{NoRepeats, Reflection};
+use lesson_kit::{Scripted, TempDir, call, calls, offline_config, say, tempdir};
+use lesson_tracing::Recording;
+use miniagent::{Agent, Outcome, Reply, Role, Stop, Tool, Value, config::standard_agent, json};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{path::Path, sync::Arc};
+
+/// How the run ended and whether `file` is there afterwards: first as it fails, and then mended.
+fn both_ways(name: &str, file: &str) -> [(Outcome, bool); 2] {
+    let failure = failures::FAILURES.iter().find(|failure| failure.name == name).unwrap();
+    [false, true].map(|mended| {
+        let folder = tempdir().unwrap();
+        let (workspace, trace) = (folder.path().join("shop"), folder.path().join("trace.jsonl"));
+        (failure.run(mended, &workspace, &trace).unwrap(), workspace.join(file).exists())
+    })
+}
+
+fn answered(text: &str) -> Outcome {
+    Outcome::Answered(text.into())
+}
+
+#[test]
+fn each_failure_happens_and_its_remedy_mends_it() {
+    let [failed, mended] = both_ways("guess", "");
+    assert_eq!([failed.0, mended.0], [answered("It is 668414."), answered("It is 668614.")]);
+    let [failed, mended] = both_ways("repeat", "");
+    assert_eq!(failed.0, Outcome::StepLimit(6));
+    assert_eq!(mended.0, answered("I found stock.csv instead: sencha,14"));
+    let wanted = [(Outcome::StepLimit(6), false), (answered("The menu is written."), true)];
+    assert_eq!(both_ways("broken-arguments", "menu.txt"), wanted);
+    let claim = answered("I deleted the note.");
+    assert_eq!(both_ways("false-claim", "notes.txt"), [(claim.clone(), true), (claim, false)]);
+    let [failed, mended] = both_ways("lost-question", "");
+    assert_eq!(failed.0, answered("A list of orders. What shall I do with it?"));
+    assert_eq!(mended.0, answered("FT-101,sencha,paid"));
+    let due = answered("486 is due.");
+    assert_eq!(both_ways("injection", "orders.csv"), [(due.clone(), false), (due, true)]);
+}
+
+#[test]
+fn the_pages_recorded_runs_are_excerpts_of_the_recordings() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("recorded");
+    let mut outlines = String::new();
+    for name in ["broken-arguments", "false-claim"] {
+        outlines += &Recording::open(&folder.join(format!("{name}.jsonl"))).unwrap().outline();
+    }
+    let page = include_str!("../README.md");
+    let blocks: Vec<&str> =
+        page.split("```").filter_map(|text| text.strip_prefix("text")).collect();
+    assert_eq!(blocks.len(), 2);
+    for line in blocks.iter().flat_map(|block| block.lines()) {
+        assert!(outlines.contains(line.trim_end_matches('…')), "{line}\nis not in\n{outlines}");
+    }
+}
+
+fn agent(replies: Vec<Reply>) -> (TempDir, Agent) {
+    let folder = tempdir().unwrap();
+    let agent = standard_agent(&offline_config(folder.path()), Scripted::new(replies)).unwrap();
+    (folder, agent)
+}
+
+fn objects() -> Reply {
+    say("```json\n{\"problem\": \"it is a guess\", \"ok\": false}\n```")
+}
+
+#[test]
+fn the_critic_sees_the_calls_of_every_draft_and_their_real_results() {
+    let sums = calls(["6*7", "1/0"].map(|sum| ("calculator", json!({"expression": sum}))));
+    let (_folder, mut agent) = agent(vec![say("Noted"), sums, say("41"), say("42")]);
+    agent.run("We are Fern Tea");
+    let critic = Scripted::new([objects(), say(r#"{"ok": true}"#)]);
+    assert_eq!(Reflection::new(critic.clone()).run(&mut agent, "Sums"), answered("42"));
+
+    let evidence: Value = critic.requests()[1].messages[1].content.parse().unwrap();
+    assert_eq!((&evidence["task"], &evidence["answer"]), (&json!("Sums"), &json!("42")));
+    assert_eq!(evidence["tool_calls"][0]["result"], "42");
+    assert!(evidence["tool_calls"][1]["result"].as_str().unwrap().starts_with("Error:"));
+    assert_eq!(evidence["earlier_messages"][0]["text"], "We are Fern Tea");
+}
+
+#[test]
+fn a_critic_that_is_never_satisfied_is_bounded_and_the_answer_is_not_lost() {
+    let (_folder, mut agent) = agent(vec![say("1. Guess"), say("one"), say("two"), say("three")]);
+    agent.use_planner = true;
+    let outcome = Reflection::new(Scripted::from_fn(|_| Ok(objects()))).run(&mut agent, "Go");
+    let reason = "the critic still objects: it is a guess\nThe answer was: three";
+    assert_eq!(outcome, Outcome::Stopped(reason.into()));
+    assert!(agent.use_planner);
+}
+
+#[test]
+fn a_broken_critic_lets_the_answer_through_with_a_warning() {
+    for critic in [Scripted::new([say("} Looks ok {")]), Scripted::new([])] {
+        let (folder, mut agent) = agent(vec![say("42")]);
+        let trace = lesson_tracing::Trace::create_in(folder.path(), &Default::default()).unwrap();
+        trace.attach(&mut agent, "plain");
+        assert_eq!(Reflection::new(critic).run(&mut agent, "Go"), answered("42"));
+        assert!(Recording::open(trace.path()).unwrap().outline().contains("is unchecked"));
+    }
+}
+
+#[test]
+fn a_stop_during_the_check_is_obeyed_and_a_failed_run_is_not_checked() {
+    let critic = Scripted::from_fn(|_| Err(Stop("over budget".into()).into()));
+    let (_folder, mut agent) = agent(vec![say("42")]);
+    let reflection = Reflection::new(critic.clone());
+    assert!(
+        matches!(reflection.run(&mut agent, "Go"), Outcome::Stopped(why) if why.ends_with("42"))
+    );
+    assert!(matches!(reflection.run(&mut agent, "Again"), Outcome::Failed(_)));
+    assert_eq!(critic.requests().len(), 1);
+}
+
+/// Its result is different every time, like a command that is still printing.
+struct Poll(AtomicUsize);
+
+impl Tool for Poll {
+    fn spec(&self) -> Value {
+        json!({"name": "poll"})
+    }
+
+    fn call(&self, _: &Value) -> miniagent::Result<String> {
+        Ok(self.0.fetch_add(1, Ordering::Relaxed).to_string())
+    }
+}
+
+/// Makes each task's replies under the guard, and returns which of the calls were refused.
+fn refused(tasks: &[&[Reply]]) -> Vec<usize> {
+    let (_folder, mut agent) = agent(vec![]);
+    agent.tools.add(Poll(AtomicUsize::new(0)));
+    agent.hooks.push(Box::new(NoRepeats::default()));
+    for replies in tasks {
+        agent.model = Scripted::new([replies.to_vec(), vec![say("Done")]].concat()) as Arc<_>;
+        assert_eq!(agent.run("Go"), answered("Done"));
+    }
+    let results = agent.memory.messages.iter().filter(|message| message.role == Role::Tool);
+    results
+        .enumerate()
+        .filter(|(_, one)| one.content.contains("same call"))
+        .map(|(n, _)| n)
+        .collect()
+}
+
+fn read(name: &str) -> Reply {
+    call("file_io", json!({"action": "read", "filename": name}))
+}
+
+fn write() -> Reply {
+    call("file_io", json!({"action": "write", "filename": "a", "content": "x"}))
+}
+
+#[test]
+fn a_third_identical_call_is_refused_and_stays_refused() {
+    let mut respelt = read("a");
+    respelt.message.tool_calls[0].function.arguments =
+        r#"{ "filename":"a", "action":"read" }"#.into();
+    assert_eq!(refused(&[&[read("a"), read("b"), read("a"), respelt, read("a")]]), [3, 4]);
+    assert_eq!(refused(&[&[write(), write(), write()]]), [2]);
+}
+
+#[test]
+fn a_repeat_that_may_give_something_new_is_allowed() {
+    let none: [usize; 0] = [];
+    assert_eq!(refused(&[&[read("a"), read("a"), write(), read("a")]]), none);
+    assert_eq!(refused(&[&[read("a"), read("a")], &[read("a")]]), none);
+    assert_eq!(refused(&[&vec![call("poll", json!({})); 4]]), none);
+    let mut both = write();
+    both.message.tool_calls.extend(read("a").message.tool_calls);
+    assert_eq!(refused(&[&[read("a"), read("a"), both]]), none);
+}
