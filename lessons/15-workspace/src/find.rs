@@ -41,15 +41,14 @@ impl Tool for FindFiles {
     fn call(&self, args: &Value) -> Result<String> {
         let query = optional_text(args, "query")?.unwrap_or_default().to_lowercase();
         // Models do send `*.csv` here, and what they mean is plain.
-        let is_glob = query.contains('*');
-        let mut found =
-            files(&self.0.jail, args, optional_text(args, "query")?.filter(|_| is_glob))?;
-        if !is_glob {
-            found.retain(|file| {
-                let name = file.name.to_lowercase();
-                query.split_whitespace().all(|word| name.contains(word))
-            });
+        if query.contains('*') {
+            return show(&files(&self.0.jail, args, Some(query))?, args, self.0.cap);
         }
+        let mut found = files(&self.0.jail, args, None)?;
+        found.retain(|file| {
+            let name = file.name.to_lowercase();
+            query.split_whitespace().all(|word| name.contains(word))
+        });
         show(&found, args, self.0.cap)
     }
 

@@ -1,7 +1,7 @@
 //! `grep`: search inside files, on every core.
 
 use crate::args::{flag, optional_text};
-use crate::{Entry, Workspace, find::files, page, read::MAX_FILE_BYTES};
+use crate::{Entry, Workspace, find::files, page::Page, read::MAX_FILE_BYTES};
 use miniagent::{Result, Tool, Value, executor::clip, json, tool::text_arg};
 use regex::bytes::{Regex, RegexBuilder};
 use std::io::{self, Read};
@@ -36,24 +36,22 @@ impl Tool for Grep {
         }
         let files = files(&self.0.jail, args, optional_text(args, "glob")?)?;
         // To name a file, its first match is enough.
-        let enough = if mode == "count" { usize::MAX } else { 1 };
-        let (mut hits, mut skipped) = (Vec::new(), Vec::new());
+        let enough = if mode == "files_with_matches" { 1 } else { usize::MAX };
+        let mut page = Page::new(args, self.0.cap.saturating_sub(ROOM_FOR_NOTE))?;
+        let mut skipped = Vec::new();
         for (file, count) in files.iter().zip(count_in_all(&files, &regex, enough)) {
             match count {
                 Ok(0) => {}
-                Ok(count) => hits.push((file, count)),
+                Ok(_) if mode == "files_with_matches" => page.push(&file.name),
+                Ok(count) if mode == "count" => page.push(&format!("{}:{count}", file.name)),
+                // Only the files that reach this page are read again for their lines.
+                Ok(count) if page.skips(count) => {}
+                Ok(_) => show_lines(file, &regex, &mut page)?,
                 Err(error) => skipped.push(format!("{} ({error})", file.name)),
             }
         }
 
-        let cap = self.0.cap.saturating_sub(ROOM_FOR_NOTE);
-        let rows = hits.iter().flat_map(|(file, count)| match mode.as_str() {
-            // Reading a file again here means that only one file's matches are held at a time.
-            "content" => content(file, &regex),
-            "count" => vec![format!("{}:{count}", file.name)],
-            _ => vec![file.name.clone()],
-        });
-        let mut text = page(rows, args, cap)?;
+        let mut text = page.finish()?;
         if text.is_empty() {
             text = format!("No matches in {} file(s).", files.len() - skipped.len());
         }
@@ -140,16 +138,15 @@ fn matching_lines(text: &[u8], regex: &Regex, enough: usize) -> Vec<(usize, usiz
 }
 
 /// `name:number:text` for each matching line.
-fn content(file: &Entry, regex: &Regex) -> Vec<String> {
-    let text = read(file).unwrap_or_default();
-    let mut rows = Vec::new();
+fn show_lines(file: &Entry, regex: &Regex, page: &mut Page) -> Result<()> {
+    let text = read(file)?;
     let (mut number, mut counted) = (1, 0);
     for (start, end) in matching_lines(&text, regex, usize::MAX) {
         number += text[counted..start].iter().filter(|byte| **byte == b'\n').count();
         counted = start;
-        rows.push(format!("{}:{number}:{}", file.name, excerpt(&text[start..end], regex)));
+        page.push(&format!("{}:{number}:{}", file.name, excerpt(&text[start..end], regex)));
     }
-    rows
+    Ok(())
 }
 
 fn excerpt(line: &[u8], regex: &Regex) -> String {

@@ -15,30 +15,65 @@ pub fn page<Line: AsRef<str>>(
     args: &Value,
     cap: usize,
 ) -> Result<String> {
-    let first = optional_number(args, "offset")?.unwrap_or(1).max(1);
-    let limit = optional_number(args, "limit")?.filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-    let room = cap.saturating_sub(ROOM_FOR_NOTE);
-
-    let mut shown = Vec::new();
-    let (mut total, mut bytes) = (0, 0);
+    let mut page = Page::new(args, cap)?;
     for line in lines {
-        total += 1;
-        if total < first {
-            continue;
+        page.push(line.as_ref());
+    }
+    page.finish()
+}
+
+/// A page that is being filled.
+pub struct Page {
+    first: usize,
+    limit: usize,
+    room: usize,
+    shown: Vec<String>,
+    full: bool,
+    /// Of all the lines so far, shown or not.
+    total: usize,
+}
+
+impl Page {
+    pub fn new(args: &Value, cap: usize) -> Result<Page> {
+        let first = optional_number(args, "offset")?.unwrap_or(1).max(1);
+        let limit = optional_number(args, "limit")?.filter(|limit| *limit > 0);
+        let (limit, room) = (limit.unwrap_or(usize::MAX), cap.saturating_sub(ROOM_FOR_NOTE));
+        Ok(Page { first, limit, room, shown: Vec::new(), full: false, total: 0 })
+    }
+
+    pub fn push(&mut self, line: &str) {
+        if self.skips(1) {
+            return;
         }
-        bytes += line.as_ref().len() + 1;
+        self.total += 1;
         // The first line is always taken, so that every page makes progress.
-        if shown.is_empty() || (bytes <= room && shown.len() < limit) {
-            shown.push(clip(line.as_ref(), room));
+        let fits = line.len() < self.room && self.shown.len() < self.limit;
+        if fits || self.shown.is_empty() {
+            self.shown.push(clip(line, self.room));
+            self.room = self.room.saturating_sub(line.len() + 1);
         }
+        self.full = !fits;
     }
-    if first > total.max(1) {
-        return Err(format!("`offset` is {first}, but the last line is {total}").into());
+
+    /// If none of the next `count` lines would be shown, counts them, so they need not be made.
+    pub fn skips(&mut self, count: usize) -> bool {
+        let unwanted = self.full || self.total + count < self.first;
+        if unwanted {
+            self.total += count;
+        }
+        unwanted
     }
-    let next = first + shown.len();
-    if next <= total {
-        let last = next - 1;
-        shown.push(format!("[Lines {first}-{last} of {total}. For more, use offset={next}]"));
+
+    pub fn finish(self) -> Result<String> {
+        let Page { first, mut shown, total, .. } = self;
+        if first > total.max(1) {
+            return Err(format!("`offset` is {first}, but the last line is {total}").into());
+        }
+        let next = first + shown.len();
+        if next <= total {
+            let last = next - 1;
+            shown.push(format!("[Lines {first}-{last} of {total}. For more, use offset={next}]"));
+        }
+        Ok(shown.join("\n"))
     }
-    Ok(shown.join("\n"))
 }
