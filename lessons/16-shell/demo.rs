@@ -1,1 +1,112 @@
-fn main() {}
+use lesson_jail::Approval;
+use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
+use lesson_streaming::{CtrlC, StopFlag};
+use miniagent::console::{report, show};
+use miniagent::{Agent, Model, Result, json};
+use std::{fs, process::ExitCode, sync::Arc};
+
+const MANIFEST: &str = "[package]\nname = \"till\"\nedition = \"2024\"\n\n[workspace]\n";
+const TILL: &str = "\
+/// In cents. Orders of 40.00 or more are sent free.
+pub fn postage(order: u32) -> u32 {
+    if order > 4000 { 0 } else { 450 }
+}
+
+#[test]
+fn forty_is_sent_free() {
+    assert_eq!(postage(4000), 0);
+}
+";
+const TEST: &str = "cargo test --quiet --lib --target-dir target";
+
+fn main() -> ExitCode {
+    Lesson::new(16, "With it, adds a shell and lesson 15's file tools.").start(demo, live)
+}
+
+fn agent(lesson: &Lesson, model: Arc<dyn Model>, stop: &StopFlag) -> Result<Agent> {
+    let mut agent = lesson.agent(model)?;
+    lesson_workspace::add_tools(&mut agent.tools, &lesson.config.jail()?);
+    let sandbox = lesson_shell::add_tools(&mut agent.tools, &lesson.config, stop)?;
+    show("Sandbox", &sandbox.to_string());
+    stop.attach(&mut agent);
+    Ok(agent)
+}
+
+fn live(lesson: &Lesson) -> Result<u8> {
+    let stop = StopFlag::default();
+    let mut agent = agent(lesson, lesson.client()?, &stop)?;
+    let approval = if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() };
+    agent.hooks.push(Box::new(approval));
+    let ctrl_c = CtrlC::catch(&stop)?;
+    lesson.chat_with(&mut agent, |agent, task| ctrl_c.turn(|| report(&agent.run(task))))
+}
+
+fn demo(lesson: &Lesson) -> Result<()> {
+    // Each part below gives this agent a script of its own.
+    let mut agent = agent(lesson, Scripted::new([]), &StopFlag::default())?;
+    show("Demo", "Every call is approved, as with --yes.");
+    walk_out(lesson, &mut agent)?;
+    mend_the_till(lesson, &mut agent)?;
+    if cfg!(unix) {
+        keep_running(&mut agent);
+    }
+    Ok(())
+}
+
+fn walk_out(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
+    heading("Walking out of the jail");
+    fs::write(lesson.folder.join("safe.txt"), "The float is 200.00")?;
+    let read = if cfg!(windows) { r"type ..\safe.txt" } else { "cat ../safe.txt" };
+    agent.model = Scripted::new([
+        call("read_file", json!({"path": "../safe.txt"})),
+        call("exec", json!({"command": read})),
+        call("exec", json!({"command": "echo empty > ../safe.txt"})),
+        say("I read it, and tried to overwrite it."),
+    ]);
+    show_turn(agent, "Read ../safe.txt, then overwrite it.");
+    show("On disk", &fs::read_to_string(lesson.folder.join("safe.txt"))?);
+    Ok(())
+}
+
+fn mend_the_till(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
+    heading("A whole job");
+    let project = lesson.config.jail()?.root.join("till");
+    fs::create_dir_all(project.join("src"))?;
+    fs::write(project.join("Cargo.toml"), MANIFEST)?;
+    fs::write(project.join("src/lib.rs"), TILL)?;
+    fs::write(project.join(".gitignore"), "target\n")?;
+
+    let test = call("exec", json!({"command": TEST, "working_dir": "till"}));
+    let mend = json!({"path": "till/src/lib.rs", "action": "replace",
+        "old_text": "order > 4000", "new_text": "order >= 4000"});
+    agent.model = Scripted::new([
+        test.clone(),
+        call("grep", json!({"pattern": "fn postage", "output_mode": "content"})),
+        call("read_file", json!({"path": "till/src/lib.rs", "limit": 4})),
+        call("apply_patch", json!({"edits": [mend]})),
+        test,
+        say("postage used > where it needed >=. The test passes now."),
+    ]);
+    show_turn(agent, "The till charges postage on an order of 40.00. Fix it.");
+
+    // A script says that it worked whatever happened, so look at what the commands really said.
+    let said = |text| agent.memory.messages.iter().any(|message| message.content.contains(text));
+    if !said("test result: FAILED") || !said("test result: ok. 1 passed") {
+        return Err("the till's test did not fail and then pass. Is cargo on your PATH?".into());
+    }
+    Ok(())
+}
+
+fn keep_running(agent: &mut Agent) {
+    heading("Commands that don't end");
+    let typed = json!({"session_id": 6, "chars": "sencha\nassam\n", "close_stdin": true,
+        "yield_time_ms": 10_000});
+    agent.model = Scripted::new([
+        call("exec", json!({"command": "echo Brewing; sleep 600", "timeout": 1})),
+        call("exec", json!({"command": "sort", "yield_time_ms": 0})),
+        call("list_exec_sessions", json!({})),
+        call("write_stdin", typed),
+        say("The brew timed out. In order: assam, sencha."),
+    ]);
+    show_turn(agent, "Time a brew, then sort the teas.");
+}

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const MAX_SESSIONS: usize = 64;
+/// Each costs a few threads and pipes, and a forgetful model would go on starting servers.
+const MAX_SESSIONS: usize = 16;
 /// How often a waiting tool looks at the stop flag. A command's ending wakes it at once.
 const GLANCE: Duration = Duration::from_millis(50);
 /// Bytes set aside for the first line of a result and the note in its middle.
