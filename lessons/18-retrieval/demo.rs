@@ -1,1 +1,86 @@
-fn main() {}
+mod course;
+
+use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
+use lesson_retrieval::{Library, terms};
+use miniagent::console::{harmless, report, show};
+use miniagent::{Outcome, Registry, Reply, Request, Result, Role, ToolCall};
+use miniagent::{executor::OUTPUT_CAP, executor::run_call, json};
+use std::{fs, process::ExitCode};
+
+fn main() -> ExitCode {
+    Lesson::new(18, "With it, the agent searches its workspace: by default, this course's pages.")
+        .option("--search WORDS", "with --live: print what the tool finds, and ask no model")
+        .start(demo, live)
+}
+
+fn live(lesson: &Lesson) -> Result<u8> {
+    let jail = lesson.config.jail()?;
+    // The pages go only into the lesson's own scratch folder, never into one of yours.
+    if jail.root.starts_with(lesson.folder.canonicalize()?) {
+        course::copy_pages(&jail.root)?;
+    }
+    if let Some(query) = lesson.value("--search") {
+        let mut tools = Registry::default();
+        lesson_retrieval::add_tools(&mut tools, &jail);
+        let found = tools.find("search_documents")?.call(&json!({"query": query}))?;
+        return Ok(report(&Outcome::Answered(found)));
+    }
+    let mut agent = lesson.agent(lesson.client()?)?;
+    lesson_retrieval::add_tools(&mut agent.tools, &jail);
+    lesson.chat(&mut agent)
+}
+
+fn demo(lesson: &Lesson) -> Result<()> {
+    let jail = lesson.config.jail()?;
+    let bytes = course::copy_pages(&jail.root)?;
+    let mut agent = lesson.agent(Scripted::from_fn(script))?;
+    lesson_retrieval::add_tools(&mut agent.tools, &jail);
+
+    heading("Too much to send");
+    eprintln!("The pages hold {bytes} bytes. One tool result may hold {OUTPUT_CAP}.");
+
+    heading("Terms");
+    for text in ["Refunded orders", "龙井绿茶"] {
+        eprintln!("{text} -> {:?}", terms(text));
+    }
+
+    heading("Ask the course");
+    show_turn(&mut agent, "What does Landlock confine?");
+    show_turn(&mut agent, "Why does a scanned receipt need OCR?");
+
+    heading("How often is the right page found?");
+    let mut library = Library::new(&jail);
+    library.refresh(".")?;
+    eprintln!("{}", course::hit_rates(&library)?);
+
+    heading("A new file, in Chinese");
+    fs::create_dir(jail.resolve("shop")?)?;
+    fs::write(jail.resolve("shop/rules.md")?, "# 发货\n周一发货。\n# 退货\n退货须附发票。\n")?;
+    for query in ["发票", "invoice"] {
+        let call = ToolCall::new("search_documents", json!({"query": query, "path": "shop"}));
+        show("Act", &call.summary());
+        eprintln!("{}", harmless(&run_call(&agent.tools, &call).text));
+    }
+    Ok(())
+}
+
+/// Searches for the question as it stands, and then quotes from the best passage that it is sent.
+fn script(request: &Request) -> Result<Reply> {
+    let last = request.messages.last().ok_or("the request is empty")?;
+    if last.role == Role::User {
+        return Ok(call("search_documents", json!({"query": last.content, "limit": 1})));
+    }
+    let Some((citation, passage)) = last.content.split_once('\n') else {
+        return Ok(say("I found nothing about that."));
+    };
+    let question = request.messages.iter().rfind(|message| message.role == Role::User);
+    let wanted = terms(&question.ok_or("there is no question")?.content);
+    // Long words tend to be the telling ones.
+    let shared = |sentence: &&str| -> usize {
+        let has = terms(sentence);
+        wanted.iter().filter(|term| has.contains(term)).map(|term| term.len().pow(2)).sum()
+    };
+    let passage = passage.replace("\n\n", ". ").replace('\n', " ");
+    let best = passage.split(". ").max_by_key(shared).unwrap_or_default().trim_end_matches('.');
+    Ok(say(&format!("\"{best}.\" ({})", citation.trim_start_matches("[1] "))))
+}

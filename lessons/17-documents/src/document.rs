@@ -6,6 +6,8 @@ use std::path::Path;
 
 /// About ten thousand full pages.
 const MAX_TEXT_BYTES: usize = 50_000_000;
+/// Even an empty line takes memory. An Excel sheet holds about half this many rows.
+const MAX_PIECES: usize = 2_000_000;
 
 /// Where a piece is, as a person would look for it. Everything counts from 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +44,8 @@ impl Document {
         self.bytes += text.len();
         if self.bytes > MAX_TEXT_BYTES {
             return Err(guard::too_large("its text is", MAX_TEXT_BYTES as u64));
+        } else if self.pieces.len() >= MAX_PIECES {
+            return Err(format!("too large: over {MAX_PIECES} lines. Ask for a part of it").into());
         }
         self.pieces.push(Piece { place, text });
         Ok(())

@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 500;
 /// From a style's id to the Markdown that starts its paragraphs, such as `## `.
 pub type Marks = HashMap<String, String>;
 
-/// The id of a heading's style depends on the language of the Word that saved it. Its name does not.
+/// A heading style's id depends on the language of the Word that saved it. Its name does not.
 pub fn style_marks(xml: &str) -> Result<Marks> {
     let mut reader = Reader::from_str(xml);
     let (mut marks, mut id) = (Marks::new(), String::new());

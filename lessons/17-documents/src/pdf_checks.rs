@@ -37,7 +37,7 @@ pub fn check_streams(file: &Document) -> Result<bool> {
     Ok(all_unpacks)
 }
 
-/// The loader drops what it cannot parse without a word, and a lost page would pass for a blank one.
+/// The loader silently drops what it cannot parse, and a lost page would pass for a blank one.
 pub fn all_pages_are_there(file: &Document, pages: &[ObjectId]) -> bool {
     let top = file.catalog().ok().and_then(|catalog| child(file, catalog, b"Pages"));
     let count = top.and_then(|top| top.get_deref(b"Count", file).and_then(Object::as_i64).ok());

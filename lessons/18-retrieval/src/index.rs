@@ -1,8 +1,8 @@
 //! BM25: a text scores for each term that it shares with the question. Rare terms count for more,
 //! repeats count for less and less, and a long text gets no prize for its length.
 
-use crate::terms;
-use std::collections::{BTreeSet, HashMap};
+use crate::terms::{query_terms, terms};
+use std::collections::HashMap;
 
 /// How soon repeats stop helping. This and `B` are the customary values, not tuned here.
 const K1: f64 = 1.2;
@@ -40,7 +40,7 @@ impl Index {
         let texts = self.lengths.len() as f64;
         let average_length = self.total_length as f64 / texts;
         let mut scores = HashMap::new();
-        for term in BTreeSet::from_iter(terms(query)) {
+        for term in query_terms(query) {
             let Some(places) = self.places.get(&term) else { continue };
             let having = places.len() as f64;
             let rarity = (1.0 + (texts - having + 0.5) / (having + 0.5)).ln();

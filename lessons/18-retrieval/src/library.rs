@@ -18,6 +18,8 @@ pub struct Library {
     jail: Jail,
     /// By name. Reading a PDF is slow, so each file is read again only when it has changed.
     files: BTreeMap<String, File>,
+    /// Files from earlier searches of other folders, kept in case they are wanted again.
+    set_aside: BTreeMap<String, File>,
     /// Its texts are numbered in the order of `passages()`.
     index: Index,
 }
@@ -32,11 +34,17 @@ struct File {
     problems: Vec<String>,
 }
 
+impl File {
+    fn bytes(&self) -> usize {
+        self.passages.iter().map(|passage| passage.text.len()).sum()
+    }
+}
+
 impl Library {
     /// It is empty until the first [`Library::refresh`].
     pub fn new(jail: &Jail) -> Library {
-        let (files, index) = Default::default();
-        Library { jail: jail.clone(), files, index }
+        let (files, set_aside, index) = Default::default();
+        Library { jail: jail.clone(), files, set_aside, index }
     }
 
     /// Makes the library hold the documents now in `folder` (`"."` is the workspace), and no
@@ -44,29 +52,32 @@ impl Library {
     pub fn refresh(&mut self, folder: &str) -> Result<()> {
         let mut entries = walk(&self.jail, folder, true)?;
         entries.retain(is_document);
-        let mut known = std::mem::take(&mut self.files);
-        let (mut changed, mut bytes) = (false, 0);
+        let mut changed = !self.files.keys().eq(entries.iter().map(|entry| &entry.name));
+        self.set_aside.append(&mut self.files);
+        let mut bytes = 0;
         for entry in entries {
             let stamp = stamp(&entry);
-            let file = match known.remove(&entry.name) {
+            let file = match self.set_aside.remove(&entry.name) {
                 Some(file) if file.stamp == stamp => file,
                 _ => {
                     changed = true;
                     read(&entry, stamp)
                 }
             };
-            bytes += file.passages.iter().map(|passage| passage.text.len()).sum::<usize>();
+            bytes += file.bytes();
             if bytes > MAX_TEXT_BYTES {
                 *self = Library::new(&self.jail);
                 let limit = MAX_TEXT_BYTES / 1_000_000;
                 return Err(
-                    format!("there is over {limit} MB of text. Give a smaller `path`").into()
+                    format!("over {limit} MB of text is too much. Give a smaller `path`").into()
                 );
             }
             self.files.insert(entry.name, file);
         }
-        // Whatever is left in `known` is no longer there.
-        if changed || !known.is_empty() {
+        if bytes + self.set_aside.values().map(File::bytes).sum::<usize>() > MAX_TEXT_BYTES {
+            self.set_aside.clear();
+        }
+        if changed {
             let mut index = Index::default();
             for passage in self.passages() {
                 index.add(&passage.with_context());

@@ -2,6 +2,7 @@
 //! of a word, the two will match.
 
 use rust_stemmers::{Algorithm, Stemmer};
+use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
 /// Words in lower case, cut to their English stem. Chinese has no spaces to split at, so it gives
@@ -30,6 +31,21 @@ pub fn terms(text: &str) -> Vec<String> {
         }
     }
     terms
+}
+
+/// A query's terms, each once. Two Chinese characters by themselves are one word, so only their
+/// pair is looked for: `发票`, an invoice, should not find `发货`, a shipment.
+pub(crate) fn query_terms(query: &str) -> BTreeSet<String> {
+    let mut wanted = BTreeSet::new();
+    for word in query.split_whitespace() {
+        match terms(word).as_slice() {
+            [first, second, pair] if format!("{first}{second}") == *pair => {
+                wanted.insert(pair.clone());
+            }
+            all => wanted.extend(all.iter().cloned()),
+        }
+    }
+    wanted
 }
 
 /// Makes one spelling of `Café` and `cafe`, and of `ＰＤＦ` and `pdf`.

@@ -36,7 +36,8 @@ fn only_what_is_on_the_page_is_read() {
     let body = "<w:p><w:pPr><w:tabs><w:tab w:pos='9'/></w:tabs><w:rPr><w:del/></w:rPr></w:pPr>\
         <w:del><w:r><w:delText>60</w:delText><w:br/></w:r></w:del>\
         <w:ins><w:r><w:t>30</w:t></w:r></w:ins><w:moveFrom><w:t>moved</w:t></w:moveFrom>\
-        <w:r><w:instrText>PAGE</w:instrText><w:tab/><w:t>days</w:t><w:br/><w:t>net</w:t></w:r></w:p>";
+        <w:r><w:instrText>PAGE</w:instrText><w:tab/><w:t>days</w:t><w:br/>\
+        <w:t>net</w:t></w:r></w:p>";
     assert_eq!(read_body(body), "30\tdays\nnet");
 }
 
