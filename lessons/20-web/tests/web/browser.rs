@@ -91,7 +91,8 @@ fn a_form_is_read_filled_in_and_sent() {
 #[ignore = "needs Chromium"]
 fn what_a_script_loads_is_waited_for_and_a_dialog_is_answered() {
     let page = r#"<button onclick="fetch('/stock').then(r => r.text()).then(t => out.append(t))">
-        Stock</button><button onclick="out.append(confirm('Sure?') ? 'gone' : 'kept')">Delete</button>
+        Stock</button>
+        <button onclick="out.append(confirm('Sure?') ? 'gone' : 'kept')">Delete</button>
         <p id="out">"#;
     let site = Server::start(move |request| match request.path.as_str() {
         "/stock" => Response::stream(["12 ", "tins"], std::time::Duration::from_millis(300)),
