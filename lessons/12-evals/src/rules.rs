@@ -1,4 +1,4 @@
-//! The rules: checks that cost nothing and always give the same verdict. Each failure is a sentence.
+//! The rules: checks that cost nothing and never change their mind. Each failure is a sentence.
 
 use crate::{Case, ExpectedFile};
 use miniagent::{Result, files};

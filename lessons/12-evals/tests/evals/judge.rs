@@ -11,7 +11,8 @@ fn judged(words: &'static str, with_image: bool) -> (Summary, Value) {
     bench.config.set("LLM_LOCAL_URL", &server.url);
     bench.config.set("JUDGE_MODEL", "wiser");
     let case = json!({"id": "a", "prompt": "Make a poster", "expected_contains": ["made"],
-        "setup_files": [{"path": "same.txt", "content": "untouched"}, {"path": "old", "content": ""}]});
+        "setup_files": [{"path": "same.txt", "content": "untouched"},
+            {"path": "old", "content": ""}]});
     let write = json!({"action": "write", "filename": "art/words.png", "content": "Fresh sencha"});
     let delete = json!({"action": "delete", "filename": "old"});
     let model = Scripted::new([call("file_io", write), call("file_io", delete), say("I made it")]);
