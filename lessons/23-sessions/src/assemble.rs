@@ -11,7 +11,7 @@ use lesson_streaming::{StopFlag, Streaming};
 use lesson_subagents::{Child, Inheritance, Progress, Subagents};
 use lesson_tracing::Trace;
 use miniagent::{Agent, Config, Jail, Model, Result};
-use miniagent::{config::standard_agent, console::show, model::client::Client};
+use miniagent::{config::standard_agent, model::client::Client};
 use std::sync::{Arc, Mutex};
 use std::{collections::HashSet, path::Path};
 
@@ -22,16 +22,24 @@ pub struct Parts {
     /// `None` is the real model that the settings name.
     model: Option<Arc<dyn Model>>,
     notes: Notes,
+    notify: fn(&str, &str),
     said: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Parts {
     /// Give a `model` to use it in place of the real one. All sessions share `notes.md` in `data`.
-    pub fn new(config: &Config, model: Option<Arc<dyn Model>>, data: &Path) -> Result<Parts> {
+    /// `notify` gets a label and a line whenever the user should be told something: pass
+    /// [`miniagent::console::show`].
+    pub fn new(
+        config: &Config,
+        model: Option<Arc<dyn Model>>,
+        data: &Path,
+        notify: fn(&str, &str),
+    ) -> Result<Parts> {
         let mut config = config.clone();
         config.set("MEMORY_PATH", ""); // the database takes over from memory.json
         let notes = Notes::open(&data.join("notes.md"))?;
-        Ok(Parts { config, model, notes, said: Arc::default() })
+        Ok(Parts { config, model, notes, notify, said: Arc::default() })
     }
 
     /// The agent of the whole course, and its subagents. `watch` hears the news of those.
@@ -107,7 +115,8 @@ impl Parts {
             );
         }
         let model = Arc::new(Budgeted::new(agent.model.clone(), budget.clone()));
-        Compaction::new(model, room)?.attach(agent);
+        let notify = self.notify;
+        Compaction::new(model, room)?.notify(move |text| notify("Compact", text)).attach(agent);
         Ok(())
     }
 
@@ -122,7 +131,7 @@ impl Parts {
     /// A server builds many agents, and each would have the same things to say.
     fn say_once(&self, label: &str, text: &str) {
         if self.said.lock().is_ok_and(|mut said| said.insert(text.to_string())) {
-            show(label, text);
+            (self.notify)(label, text);
         }
     }
 }

@@ -23,8 +23,18 @@ const SUMMARY: &str = "SELECT id, title, created_at, updated_at, prompt_tokens, 
 pub struct Store {
     folder: PathBuf,
     connection: Arc<Mutex<Connection>>,
-    /// With one program in the folder at a time, a child found running at the start must be dead.
-    _lock: Arc<File>,
+    _lock: Arc<Lock>,
+}
+
+/// With one program in the folder at a time, a child found running at the start must be dead.
+/// The system frees the lock however we exit.
+struct Lock(File);
+
+/// Closing the file is not enough while a command that is just starting has a copy of it.
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +71,7 @@ impl Store {
         let lock = lock.map_err(|error| format!("cannot keep data in {place}: {error}"))?;
         let busy = format!("another miniagent is using {place}. Close it, or use another --data");
         lock.try_lock().map_err(|_| busy)?;
+        let lock = Lock(lock);
 
         let path = folder.join("sessions.db");
         let refuse = |error| format!("{} was left as it is: {error}", path.display());

@@ -1,6 +1,6 @@
 //! What all the handlers share.
 
-use crate::{ApiError, error::ApiResult, live::Live};
+use crate::{ApiError, Options, error::ApiResult, live::Live};
 use lesson_sessions::{Parts, SessionId, Store};
 use miniagent::{Jail, Value};
 use std::collections::HashMap;
@@ -12,15 +12,15 @@ pub struct App {
     pub(crate) store: Store,
     pub(crate) capabilities: Arc<Value>,
     parts: Parts,
-    approve_all: bool,
+    options: Options,
     /// The sessions in use since the server started.
     sessions: Arc<Mutex<HashMap<String, Arc<Live>>>>,
 }
 
 impl App {
-    pub(crate) fn new(store: Store, parts: Parts, approve_all: bool, capabilities: Value) -> App {
+    pub(crate) fn new(store: Store, parts: Parts, options: Options, capabilities: Value) -> App {
         let capabilities = Arc::new(capabilities);
-        App { store, capabilities, parts, approve_all, sessions: Arc::default() }
+        App { store, capabilities, parts, options, sessions: Arc::default() }
     }
 
     /// The workspace of a session that exists.
@@ -33,7 +33,7 @@ impl App {
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
         let (store, parts) = (self.store.clone(), self.parts.clone());
         let entry = sessions.entry(id.key());
-        Ok(entry.or_insert_with(|| Live::new(id, store, parts, self.approve_all)).clone())
+        Ok(entry.or_insert_with(|| Live::new(id, store, parts, self.options.clone())).clone())
     }
 
     pub(crate) fn delete(&self, session_id: &str) -> ApiResult<SessionId> {

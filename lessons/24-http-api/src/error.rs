@@ -4,7 +4,7 @@ use axum::Json;
 use axum::http::{StatusCode, header::CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use lesson_sessions::Refusal;
-use miniagent::{Value, console::show, json};
+use miniagent::{Value, json};
 
 #[derive(Clone, Debug)]
 pub struct ApiError {
@@ -20,12 +20,7 @@ impl ApiError {
     /// `code` is for programs to match on, and `message` tells a person what to do.
     pub fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> ApiError {
         let request_id = format!("req_{:012x}", fastrand::u64(..1 << 48));
-        let error = ApiError { status, code, message: message.into(), request_id };
-        // The caller's mistakes are the caller's to read. Ours are logged, under the same id.
-        if status.is_server_error() {
-            show("Error", &format!("{}: {}", error.request_id, error.message));
-        }
-        error
+        ApiError { status, code, message: message.into(), request_id }
     }
 
     pub(crate) fn invalid(code: &'static str, message: impl Into<String>) -> ApiError {

@@ -2,7 +2,7 @@
 //! Everything here may wait for a lock or the database: handlers call it through `blocking`.
 
 use crate::run::{Kind, Run};
-use crate::{ApiError, error::ApiResult, relay::Relay, relay::reply};
+use crate::{ApiError, Options, error::ApiResult, relay::Relay, relay::reply};
 use axum::http::StatusCode;
 use lesson_jail::{Answer, Approval};
 use lesson_sessions::{Parts, Session, SessionId, Store};
@@ -20,7 +20,7 @@ pub struct Live {
     pub bell: watch::Sender<()>,
     store: Store,
     parts: Parts,
-    approve_all: bool,
+    options: Options,
     stop: StopFlag,
     slot: Mutex<Slot>,
 }
@@ -45,9 +45,9 @@ impl Slot {
 
 impl Live {
     /// The agent is not built until the first message, so reading a session costs little.
-    pub fn new(id: SessionId, store: Store, parts: Parts, approve_all: bool) -> Arc<Live> {
+    pub fn new(id: SessionId, store: Store, parts: Parts, options: Options) -> Arc<Live> {
         let (bell, stop, slot) = Default::default();
-        Arc::new(Live { id, bell, store, parts, approve_all, stop, slot })
+        Arc::new(Live { id, bell, store, parts, options, stop, slot })
     }
 
     /// Starts a run for a person's message, and returns at once.
@@ -122,6 +122,9 @@ impl Live {
             session.take().inspect(|session| session.subagents.shut_down());
             Err(ApiError::runtime("the agent crashed. Its finished steps are saved: try again"))
         });
+        if let Err(error) = &ending {
+            (self.options.log)("Error", &format!("{}: {}", self.id, error.json()));
+        }
         // Under one lock, so that a client who hears `done` never finds this run still going.
         let mut slot = self.slot();
         slot.session = session;
@@ -162,7 +165,7 @@ impl Live {
         {
             // The database still has the result as owed, and a rebuilt agent will deliver it.
             slot.session = None;
-            miniagent::console::show("Error", &format!("could not resume {}: {error}", self.id));
+            (self.options.log)("Error", &format!("could not resume {}: {error}", self.id));
         }
     }
 
@@ -174,7 +177,7 @@ impl Live {
             let run = live.slot().run.clone();
             run.map_or(Ok(Answer::Nobody), |run| run.ask(call, &live.stop))
         });
-        let approval = if self.approve_all { Approval::yes() } else { ask };
+        let approval = if self.options.yes { Approval::yes() } else { ask };
         let weak = Arc::downgrade(self);
         let on_news = move |_: &_, progress: Progress| {
             let Some(live) = weak.upgrade() else { return };

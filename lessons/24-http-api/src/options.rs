@@ -1,6 +1,6 @@
 //! The command line's choices.
 
-use miniagent::{Model, Result};
+use miniagent::{Model, Result, console::show};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,13 +31,15 @@ pub struct Options {
     pub data: PathBuf,
     /// Approve every call without asking.
     pub yes: bool,
+    /// Gets a label and a line for each warning and each failed run. The default prints them.
+    pub log: fn(&str, &str),
 }
 
 impl Options {
     /// Port 8000 on loopback, asking before every call that writes.
     pub fn new(data: impl AsRef<Path>) -> Options {
         let data = data.as_ref().to_path_buf();
-        Options { host: Ipv4Addr::LOCALHOST.into(), port: 8000, data, yes: false }
+        Options { host: Ipv4Addr::LOCALHOST.into(), port: 8000, data, yes: false, log: show }
     }
 
     /// Reads [`FLAGS`] and `--yes` through `value`. `data` is for when `--data` is not given.

@@ -38,9 +38,9 @@ impl Server {
             ModelSource::StandIn => Some(Arc::new(StandIn::new()?)),
             ModelSource::Given(model) => Some(model),
         };
-        let parts = Parts::new(&config, given, store.folder())?;
+        let parts = Parts::new(&config, given, store.folder(), options.log)?;
         describe_agent(&parts, &mut about)?;
-        let app = App::new(store, parts, options.yes, about);
+        let app = App::new(store, parts, options.clone(), about);
         Ok(Server { app, guard, address: listener.local_addr()?, listener })
     }
 

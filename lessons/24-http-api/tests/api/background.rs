@@ -1,0 +1,75 @@
+use crate::client::{Api, Event, Events};
+use lesson_kit::{Scripted, call, say};
+use miniagent::{Value, json};
+use std::sync::{Mutex, mpsc};
+
+#[test]
+fn a_subagent_resumes_its_session_once_and_a_reconnection_has_no_gap() {
+    let api = Api::stand_in();
+    api.chat("a", "Start a subagent for 0 seconds");
+    let mut seen: Vec<Event> =
+        api.listen("/sessions/a/events/stream?after_seq=0").take(3).collect();
+    let header = [("last-event-id", seen[2].id.as_str())];
+    let mut rest = Events::of(api.send("GET /sessions/a/events/stream?after_seq=0", &header, b""));
+    while seen.last().unwrap().name != "assistant_done" {
+        seen.push(rest.next().unwrap());
+    }
+    for (index, event) in seen.iter().enumerate() {
+        assert_eq!(
+            (&event.data["seq"], &event.data["event"]),
+            (&json!(index + 1), &json!(event.name))
+        );
+    }
+    let deltas = seen.iter().filter(|event| event.name == "assistant_delta");
+    let text: String = deltas.map(|event| event.data["data"]["delta"].as_str().unwrap()).collect();
+    assert!(text.ends_with("There are 0 tins in stock."), "{text}");
+
+    let item = api.get("/sessions/a/subagents/sub-1");
+    assert_eq!((&item["phase"], &item["ok"]), (&json!("done"), &json!(true)));
+    assert_eq!(item["tool_events"][0]["name"], "calculator");
+    assert_eq!(api.get("/sessions/a/subagents?phase=done")["items"], json!([item]));
+    assert_eq!(api.get("/sessions/a/subagents?phase=running")["items"], json!([]));
+    let page = api.get("/sessions/a/subagents/sub-1/events?after_seq=2&limit=1");
+    assert_eq!(page["events"].as_array().unwrap().len(), 1);
+    assert_eq!(page["events"][0]["event_type"], "subagent_phase_changed");
+
+    // With no number given, a stream starts from now.
+    let mut fresh = api.listen("/sessions/a/events/stream");
+    api.chat("a", "Echo hi");
+    assert_eq!(fresh.next().unwrap().name, "chat_started");
+    let stored = api.get("/sessions/a/messages");
+    let automatic =
+        stored["messages"].as_array().unwrap().iter().filter(|m| m["automatic"] == true);
+    assert_eq!(automatic.count(), 1);
+}
+
+#[test]
+fn a_result_that_comes_while_the_parent_is_idle_resumes_it() {
+    let (release, gate) = mpsc::channel();
+    let gate = Mutex::new(gate);
+    let api = Api::with(Scripted::from_fn(move |request| {
+        Ok(match request.messages.last().unwrap().content.as_str() {
+            "Go" => call("spawn", json!({"task": "Count"})),
+            "Count" => gate.lock().unwrap().recv().map(|()| say("12"))?,
+            last => say(last),
+        })
+    }));
+    api.chat("a", "Go");
+    let mut events = api.listen("/sessions/a/events/stream");
+    release.send(()).unwrap();
+    let done = events.until("assistant_done");
+    assert!(done["data"]["content"].as_str().unwrap().ends_with("is done: 12"));
+}
+
+#[test]
+fn a_subagent_ends_with_cancel_or_stop_and_delete_ends_the_stream() {
+    let api = Api::stand_in();
+    for (session, route) in [("a", "subagents/sub-1/cancel"), ("b", "stop")] {
+        api.chat(session, "Start a subagent for 999 seconds");
+        let mut events = api.listen(&format!("/sessions/{session}/events/stream"));
+        api.call(&format!("POST /sessions/{session}/{route}"), Value::Null);
+        assert_eq!(events.until("subagent_cancelled")["task_id"], "sub-1");
+        api.call(&format!("DELETE /sessions/{session}"), Value::Null);
+        assert_eq!(events.count(), 0);
+    }
+}

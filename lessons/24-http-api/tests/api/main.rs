@@ -1,0 +1,6 @@
+mod background;
+mod chat;
+mod client;
+mod guard;
+mod sessions;
+mod workspace;
