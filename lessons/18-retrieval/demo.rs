@@ -80,7 +80,8 @@ fn script(request: &Request) -> Result<Reply> {
         let has = terms(sentence);
         wanted.iter().filter(|term| has.contains(term)).map(|term| term.len().pow(2)).sum()
     };
-    let passage = passage.replace("\n\n", ". ").replace('\n', " ");
+    let lines: Vec<&str> = passage.lines().filter(|line| !line.starts_with("```")).collect();
+    let passage = lines.join("\n").replace("\n\n", ". ").replace('\n', " ");
     let best = passage.split(". ").max_by_key(shared).unwrap_or_default().trim_end_matches('.');
     Ok(say(&format!("\"{best}.\" ({})", citation.trim_start_matches("[1] "))))
 }

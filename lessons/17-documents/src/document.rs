@@ -88,6 +88,8 @@ fn plain_text(path: &Path) -> Result<Document> {
     if text.contains('\0') {
         return Err("it is not UTF-8 text".into());
     }
+    // Old Mac programs, and one of Excel's CSV formats, end each line with a bare CR.
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
     let mut document = Document::default();
     for (index, line) in text.lines().enumerate() {
         document.add(Place::Line(index + 1), line.to_string())?;

@@ -138,11 +138,12 @@ fn a_passage_is_found_by_its_heading_and_its_files_name() {
 }
 
 #[test]
-fn a_file_as_windows_saves_it_gives_the_same_result() {
+fn a_file_as_windows_or_an_old_mac_saves_it_gives_the_same_result() {
     let text = "# Pets\n\nNo dogs.\n";
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let search = |text| Shelf::new(&[("a.md", text)]).search("dogs");
+    let search = |text: &str| Shelf::new(&[("a.md", text)]).search("dogs");
     assert_eq!(search(&windows), search(text));
+    assert_eq!(search(&text.replace('\n', "\r")), search(text));
 }
 
 #[test]
