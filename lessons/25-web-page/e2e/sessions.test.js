@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { chat, gone, pageTest, press, see, send, upload } from "./harness.js";
+
+pageTest("chats are made, switched, renamed and deleted", async (page) => {
+  await chat(page, "Echo one");
+  await press(page, "New chat");
+  await see(page, "#welcome");
+  await chat(page, "Echo two");
+  await page.getByRole("link", { name: "Echo one" }).click();
+  await see(page, ".assistant", "one");
+  assert.equal(await page.locator(".user").count(), 1);
+
+  const row = page.locator("#sessions li:has([aria-current=true])");
+  await row.hover();
+  await row.getByLabel("Rename").click();
+  await page.keyboard.type("<b>Orders</b>");
+  await page.keyboard.press("Enter");
+  await see(page, "#title", "<b>Orders</b>");
+
+  await row.getByLabel("Delete").click();
+  await page.click("#question-yes");
+  await gone(page, "#sessions li:nth-child(2)");
+  await see(page, "#welcome");
+  assert.deepEqual(await page.locator("#sessions a").allInnerTexts(), ["Echo two"]);
+});
+
+pageTest("a run goes on in its own chat while another is open", async (page) => {
+  await send(page, "Tell a long story");
+  await page.fill("#message", "half a thought");
+  await press(page, "New chat");
+  await see(page, "#welcome");
+  await chat(page, "Echo elsewhere");
+  assert.doesNotMatch(await page.innerText("#transcript"), /kettle/);
+  await page.getByRole("link", { name: "Tell a long story" }).click();
+  await see(page, ".assistant", "kettle");
+  await see(page, "#stop");
+  assert.equal(await page.inputValue("#message"), "half a thought");
+});
+
+pageTest("a second tab sees the run, and can approve it", async (page) => {
+  await chat(page, "Echo hello");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await send(page, "Write a to b.md");
+  await press(other, "Approve");
+  await see(page, ".assistant", "I wrote");
+  await gone(page, ".approval");
+});
+
+pageTest("a long chat shows its end, and the rest on request", async (page, server) => {
+  for (let turn = 1; turn <= 35; turn++) {
+    const data = { session_id: "long", message: `Echo turn${turn}` };
+    await page.request.post(`${server.url}/chat`, { data });
+  }
+  await page.goto(`${server.url}/#long`);
+  await see(page, ".assistant p", "turn35");
+  assert.equal(await page.locator(".user").count(), 30);
+  await press(page, "Show earlier messages");
+  assert.equal(await page.locator(".user").first().innerText(), "Echo turn1");
+  await gone(page, "#earlier");
+});
+
+pageTest("the address of a chat that has gone leads to a new one", async (page, server) => {
+  await page.goto(`${server.url}/#nothing`);
+  await see(page, ".toast", "no longer exists");
+  await see(page, "#welcome");
+});
+
+pageTest("pane widths and the theme are remembered", async (page) => {
+  const width = async (/** @type {string} */ pane) =>
+    (await page.locator(pane).boundingBox())?.width;
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await page.hover("#left-divider");
+  await page.mouse.down();
+  await page.mouse.move(300, 200);
+  await page.mouse.up();
+  await page.press("#right-divider", "ArrowLeft");
+  await press(page, "Switch theme");
+  await page.reload();
+  assert.deepEqual([await width("#left"), await width("#right")], [300, 400]);
+  assert.notEqual(await background(), light);
+});
+
+pageTest(
+  "a narrow screen shows one pane at a time, and nothing overflows",
+  async (page) => {
+    await chat(page, "Show me a report");
+    await see(page, ".diagram img");
+    await gone(page, "#left");
+    assert(await page.locator("#scroller").evaluate((node) => node.scrollWidth <= innerWidth));
+    await press(page, "Files");
+    await upload(page, "a.txt", "tea");
+    await see(page, "#tree .file", "a.txt");
+    await gone(page, "main");
+    await press(page, "All chats");
+    await page.click("#sessions a");
+    await see(page, "#message");
+  },
+  { viewport: { width: 360, height: 700 } },
+);
+
+pageTest(
+  "a hidden tab gives up its stream, and catches up when it is shown",
+  async (page, server) => {
+    const setHidden = (/** @type {boolean} */ value) =>
+      page.evaluate((value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, value);
+    await chat(page, "Echo one");
+    const closed = page.waitForEvent("requestfailed", (request) =>
+      request.url().includes("/events/"),
+    );
+    await setHidden(true);
+    await closed;
+    for (const message of ["Echo two", "Echo three"]) {
+      const data = { session_id: new URL(page.url()).hash.slice(1), message };
+      await page.request.post(`${server.url}/chat`, { data });
+    }
+    await setHidden(false);
+    await see(page, ".assistant p", "three");
+    assert.deepEqual(await page.locator(".assistant").allInnerTexts(), ["one", "two", "three"]);
+  },
+);

@@ -1,0 +1,156 @@
+// The one place where a string becomes HTML, and only a string from the server's /render.
+
+import { address, json } from "./api.js";
+import { copyButton, element } from "./dom.js";
+
+/**
+ * `language` makes it code, and not Markdown. File names in it are relative to `folder`.
+ * @typedef {{text: string, session: string, language?: string, folder?: string}} Source
+ */
+
+/** A request may be 1 MiB, and a character can take several bytes. */
+const BATCH = { items: 20, characters: 150_000 };
+
+/** The content security policy refuses `innerHTML` to any string that has not been through this. */
+const policy = Reflect.get(window, "trustedTypes")?.createPolicy("rendered", {
+  createHTML: String,
+});
+
+/**
+ * Only the newest text of each element waits, so a fast model cannot swamp the server.
+ * @type {Map<HTMLElement, Source>}
+ */
+const waiting = new Map();
+/**
+ * Each block's HTML as the server sent it.
+ * @type {WeakMap<Element, string>}
+ */
+const originals = new WeakMap();
+let sending = false;
+/** Diagrams can take seconds, so they wait in a line of their own. */
+let diagrams = Promise.resolve();
+
+/**
+ * Shows `source` in `target`: as plain text at first, and then rendered.
+ * @param {HTMLElement} target
+ * @param {Source} source
+ */
+export function render(target, source) {
+  if (target.childElementCount === 0) showPlain(target, source.text);
+  waiting.set(target, source);
+  if (!sending) void send();
+}
+
+/** The newest first, since those are in view. A long text goes alone. */
+function takeBatch() {
+  const batch = [];
+  let characters = 0;
+  for (const entry of [...waiting].slice(-BATCH.items).reverse()) {
+    const [target, { text }] = entry;
+    characters += text.length;
+    if (batch.length > 0 && characters > BATCH.characters) break;
+    waiting.delete(target);
+    batch.push(entry);
+  }
+  return batch;
+}
+
+async function send() {
+  sending = true;
+  await Promise.resolve(); // lets the rest of a history join this batch
+  while (waiting.size > 0) {
+    const began = performance.now();
+    const batch = takeBatch();
+    const items = batch.map(([, { text, language }]) => ({ text, language }));
+    const reply = await json("POST", "/render", { items }).catch(() => null);
+    for (const [index, [target, source]] of batch.entries()) {
+      if (reply) showHtml(target, reply.html[index], source);
+      else showPlain(target, source.text);
+    }
+    // Resting as long as the work took leaves time for a model on the same computer.
+    const rest = Math.min(Math.max(performance.now() - began, 40), 500);
+    await new Promise((resolve) => setTimeout(resolve, rest));
+  }
+  sending = false;
+}
+
+/** @param {HTMLElement} target @param {string} text */
+function showPlain(target, text) {
+  target.classList.add("markdown", "plain");
+  target.textContent = text;
+}
+
+/**
+ * Blocks that have not changed stay, and so does a selection in them.
+ * @param {HTMLElement} target
+ * @param {string} html
+ * @param {Source} source
+ */
+function showHtml(target, html, source) {
+  if (target.classList.contains("plain")) target.replaceChildren();
+  target.classList.remove("plain");
+  const [old, fresh] = [[...target.children], parse(html)];
+  for (const [index, block] of fresh.entries()) {
+    if (old[index] && originals.get(old[index]) === block.outerHTML) continue;
+    originals.set(block, block.outerHTML);
+    if (old[index]) old[index].replaceWith(block);
+    else target.append(block);
+    equip(block, source);
+  }
+  for (const block of old.slice(fresh.length)) block.remove();
+}
+
+/** @param {string} html */
+function parse(html) {
+  const template = element("template");
+  template.innerHTML = policy ? policy.createHTML(html) : html;
+  return [...template.content.children];
+}
+
+/**
+ * Swaps a diagram's source for its picture. If that fails, the source stays.
+ * @param {Element} place
+ */
+async function drawDiagram(place) {
+  if (!place.isConnected) return;
+  const items = [{ text: place.querySelector("pre")?.textContent, language: "mermaid" }];
+  const reply = await json("POST", "/render", { items }).catch(() => null);
+  if (reply) place.replaceChildren(...parse(reply.html[0]));
+}
+
+/**
+ * Adds what only the page can: diagrams, copy buttons, and the way to this session's files.
+ * @param {Element} block
+ * @param {Source} source
+ */
+function equip(block, { session, folder = "" }) {
+  for (const place of block.matches(".undrawn") ? [block] : block.querySelectorAll(".undrawn")) {
+    diagrams = diagrams.then(() => drawDiagram(place));
+  }
+  for (const pre of block.querySelectorAll("pre")) {
+    pre.after(copyButton("Copy code", () => pre.textContent));
+  }
+  for (const image of block.querySelectorAll("img")) {
+    if (!image.dataset.file) continue;
+    image.src = address(session, "/workspace/raw", { path: resolve(folder, image.dataset.file) });
+  }
+  for (const link of block.querySelectorAll("a")) {
+    if (link.dataset.file) link.dataset.file = resolve(folder, link.dataset.file);
+    // A link to this server would call the API in the reader's name.
+    else if (link.origin === location.origin) link.removeAttribute("href");
+  }
+}
+
+/**
+ * `notes/` and `../my%20tea.png` give `my tea.png`.
+ * @param {string} folder
+ * @param {string} name
+ */
+function resolve(folder, name) {
+  const base = `file:///${folder.split("/").map(encodeURIComponent).join("/")}`;
+  try {
+    return decodeURIComponent(new URL(name, base).pathname.slice(1));
+  } catch {
+    return folder + name; // such as `50%.png`, whose `%` is no escape
+  }
+}

@@ -1,0 +1,71 @@
+//! The three routes that the page adds to lesson 24's.
+
+use crate::{assets, render_code, render_diagram, render_markdown};
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use lesson_http_api::{ApiError, blocking};
+use miniagent::{Value, json};
+use serde::Deserialize;
+
+/// The second wall. If the renderer ever lets something through, the browser still refuses it.
+const POLICY: &str = "default-src 'none'; \
+    script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types rendered";
+
+/// `GET /`, `GET /page/…` and `POST /render`. Give them to lesson 24's server.
+pub fn routes() -> Router {
+    Router::new()
+        .route("/", get(index))
+        .route("/page/{*name}", get(asset))
+        .route("/render", post(render))
+}
+
+async fn index() -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::REFERRER_POLICY, "same-origin"),
+        // Even looking up a link's host name, ahead of a click, would tell its owner something.
+        (header::X_DNS_PREFETCH_CONTROL, "off"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, Html(assets::INDEX))
+}
+
+async fn asset(Path(name): Path<String>) -> Result<impl IntoResponse, ApiError> {
+    let Some((content_type, text)) = assets::find(&name) else {
+        let message = format!("the page has no file {name:?}. Its files are listed in assets.rs");
+        return Err(ApiError::new(StatusCode::NOT_FOUND, "ROUTE_NOT_FOUND", message));
+    };
+    Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "no-cache")], text))
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    items: Vec<Item>,
+}
+
+#[derive(Deserialize)]
+struct Item {
+    text: String,
+    /// With a language, the text is code or a diagram. Without, it is Markdown.
+    language: Option<String>,
+}
+
+async fn render(Json(batch): Json<Batch>) -> Result<Json<Value>, ApiError> {
+    blocking(move || {
+        let mut html = Vec::new();
+        for item in batch.items {
+            html.push(match item.language {
+                Some(language) if language == "mermaid" => render_diagram(&item.text),
+                Some(language) => render_code(&item.text, &language),
+                None => render_markdown(&item.text),
+            });
+        }
+        Ok(Json(json!({"html": html})))
+    })
+    .await
+}

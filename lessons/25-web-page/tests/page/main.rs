@@ -1,0 +1,4 @@
+//! The server's half of the page. The browser's half is tested in `e2e/`.
+
+mod markdown;
+mod routes;
