@@ -20,7 +20,8 @@ impl Tool for ApplyPatch {
             "new_text": {"type": "string"}}});
         json!({"name": "apply_patch",
             "description": "Edit several files, all or nothing. add makes a file of new_text; \
-                replace swaps old_text for new_text; delete removes old_text, or with none the file.",
+                replace swaps old_text for new_text; \
+                delete removes old_text, or with none the file.",
             "parameters": {"type": "object", "required": ["edits"], "properties": {
                 "edits": {"type": "array", "items": edit},
                 "dry_run": {"type": "boolean", "description": "Only show the diff"}}}})

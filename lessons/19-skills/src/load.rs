@@ -89,7 +89,7 @@ fn read_any_case(jail: &Jail, wanted: &str, limit: u64) -> Result<Option<String>
         return Ok(None);
     };
     let text = read_text(&jail.resolve(name)?, limit)?;
-    Ok(Some(text.replace("\r\n", "\n").trim().to_string()))
+    Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n").trim().to_string()))
 }
 
 /// Sorted, and without dot-files. Unlike lesson 15's walk it takes in what git ignores, since

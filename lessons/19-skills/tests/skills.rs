@@ -69,6 +69,7 @@ fn a_skill_reads_the_same_however_it_was_typed_or_saved() {
     for text in [
         format!("\u{feff}{}", REFUNDS.replace('\n', "\r\n")),
         format!("\n{}", REFUNDS.replace("---\n", "--- \n\n")),
+        REFUNDS.replace('\n', "\r"),
         REFUNDS.replace("name: refunds", "Name: 'Refunds'"),
         REFUNDS.replace("Use for", ">-\n  Use\n  for"),
         REFUNDS.replace("Use for", "|\n  Use\n  for"),
