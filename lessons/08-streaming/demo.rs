@@ -68,11 +68,14 @@ fn compare(client: &Client, question: &str) -> Result<()> {
     let streaming = Streaming::new(client.clone(), StopFlag::default());
     for (name, model) in [("blocking ", client as &dyn Model), ("streaming", &streaming)] {
         let (started, mut first) = (Instant::now(), None);
-        model.chat(&request, &mut |_| {
+        let reply = model.chat(&request, &mut |_| {
             first.get_or_insert(started.elapsed().as_millis());
             Ok(())
         })?;
         let all = started.elapsed().as_millis();
+        if reply.message.content.is_empty() {
+            return Err("the reply had no text to time. Try LLM_THINK_MODE=off".into());
+        }
         println!("{name}  first text {:>5} ms   whole reply {all:>5} ms", first.unwrap_or(all));
     }
     Ok(())

@@ -3,7 +3,7 @@
 use lesson_budgets::estimate_messages;
 use miniagent::{Message, Role};
 
-/// The index from which about `keep` tokens remain. The latest step always stays, whatever its size.
+/// The index from which about `keep` tokens remain. The latest step stays, however large.
 pub(crate) fn choose_cut(history: &[Message], keep: u64) -> usize {
     let (mut cut, mut tokens) = (None, 0);
     for index in (0..history.len()).rev() {
