@@ -24,14 +24,16 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let build = move |folder: &Jail, stop: &StopFlag| {
         child_agent(&config, folder, Arc::new(Streaming::new(client.clone(), stop.clone())))
     };
-    let subagents = Subagents::new(rules.clone(), build, show_progress);
+    let one_shot = lesson.task.is_some() && !lesson.has("-i");
+    // In a chat, a child's news would land in the middle of what the user is typing.
+    let watch = if one_shot { show_progress } else { |_: &Child, _: Progress| Ok(()) };
+    let subagents = Subagents::new(rules.clone(), build, watch);
     subagents.attach(&mut agent);
     rules.budget.attach(&mut agent);
     rules.stop.attach(&mut agent);
     agent.hooks.push(Box::new(rules.approval));
 
     let ctrl_c = CtrlC::catch(&rules.stop)?;
-    let one_shot = lesson.task.is_some() && !lesson.has("-i");
     let status = lesson.chat_with(&mut agent, |agent, task| {
         ctrl_c.turn(|| {
             let mut status = report(&subagents.turn(agent, task));

@@ -64,11 +64,13 @@ fn chat(lesson: &Lesson, store: &Store, id: Option<SessionId>) -> Result<u8> {
 
     let stop = StopFlag::default();
     let approval = if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() };
+    let one_shot = lesson.task.is_some() && !lesson.has("-i");
+    // In a chat, a child's news would land in the middle of what the user is typing.
+    let on_news = if one_shot { show_progress } else { |_: &Child, _: Progress| {} };
     let Session { mut agent, subagents, .. } =
-        Session::open(&parts, store, &id, &stop, approval, show_progress)?;
+        Session::open(&parts, store, &id, &stop, approval, on_news)?;
     agent.hooks.insert(0, Box::new(Console));
     let (screen, ctrl_c) = (Screen::attach(&mut agent), CtrlC::catch(&stop)?);
-    let one_shot = lesson.task.is_some() && !lesson.has("-i");
     let status = lesson.chat_with(&mut agent, |agent, task| {
         ctrl_c.turn(|| {
             let mut status = screen.report(&subagents.turn(agent, task));

@@ -12,7 +12,7 @@ async fn the_answer_and_the_agent_both_come_back() {
     assert!(agent.memory.messages.len() == 2, "return the agent that ran: it has the conversation");
 }
 
-/// The test has one async thread. The model answers only after another request has had a turn on it.
+/// The test has one async thread. The model answers only after another request has used it.
 #[tokio::test]
 async fn another_request_is_served_while_the_model_thinks() {
     let (served, heard) = mpsc::channel();

@@ -3,7 +3,7 @@
 //! `cargo run --release -p lesson-http-api --example load-24 -- [SESSIONS [DELTAS]]`
 //!
 //! The server is a process of its own, so that its memory can be read. This process plays both the
-//! model and the clients, so one clock times each delta from the model's write to the client's read.
+//! model and the clients, so one clock times each delta from its writing to its reading.
 
 use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{offline_config, tempdir};

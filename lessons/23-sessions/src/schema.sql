@@ -1,4 +1,4 @@
--- Version 1 of sessions.db. Users keep these files, so a change needs a new version and a migration.
+-- Version 1 of sessions.db. Users keep these files: a change needs a new version and a migration.
 PRAGMA application_id = 1835100020; -- "magt" in ASCII: this database is ours
 PRAGMA user_version = 1;
 

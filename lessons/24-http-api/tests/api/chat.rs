@@ -146,8 +146,15 @@ fn stopping_ends_the_command_and_the_next_call_never_runs() {
     api.call("POST /sessions/a/stop", Value::Null);
     assert_eq!(events.until("done")["stop_reason"], "stopped");
     let pid = fs::read_to_string(folder.join("pid")).unwrap();
-    let alive = std::process::Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output();
-    assert!(!alive.unwrap().status.success() && !folder.join("late.txt").exists());
+    assert!(!folder.join("late.txt").exists());
+    // A killed process stays listed until its parent has collected it.
+    let mut probe = std::process::Command::new("sh");
+    probe.args(["-c", &format!("kill -0 {pid}")]);
+    let gone = (0..3000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        !probe.output().unwrap().status.success()
+    });
+    assert!(gone, "the command is still running");
 }
 
 #[test]
