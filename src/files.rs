@@ -26,13 +26,13 @@ pub fn append(path: &Path) -> Result<fs::File> {
 /// To survive a power cut as well, it would call `sync_all` before the rename.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     // Opening it first fails if we may not write it, which a rename would not notice.
-    let permissions = append(path)?.metadata()?.permissions();
-    let path = path.canonicalize()?; // so that a link stays a link
+    let old = if path.exists() { Some(append(path)?.metadata()?) } else { None };
+    let path = path.canonicalize().unwrap_or(path.to_path_buf()); // so that a link stays a link
     let name = path.file_name().unwrap_or_default().display();
     let draft = path.with_file_name(format!(".{name}.draft"));
     let _ = fs::remove_file(&draft); // a killed run may have left one
-    let mut file = fs::File::create_new(&draft)?;
-    file.set_permissions(permissions)?;
+    let mut file = append(&draft)?;
+    old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
     file.write_all(text.as_bytes())?;
     Ok(fs::rename(draft, path)?)
 }
