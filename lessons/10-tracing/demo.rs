@@ -2,28 +2,17 @@ use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn, with_usage};
 use lesson_text_react::TextReact;
 use lesson_tracing::{Entry, Recording, Trace};
 use miniagent::console::{report, show};
-use miniagent::{Outcome, Reply, Request, Result, Role, config::standard_agent, json};
+use miniagent::{Reply, Request, Result, Role, config::standard_agent, json};
 use std::{fs, path::Path, process::ExitCode, sync::Arc};
 
 fn main() -> ExitCode {
-    // Viewing is no demo, and the demo's banner would call a real model's trace scripted.
-    if let [_, option, path] = &std::env::args_os().collect::<Vec<_>>()[..]
-        && option == "--view"
-    {
-        let Err(error) = view(Path::new(path)) else { return ExitCode::SUCCESS };
-        report(&Outcome::Failed(error.to_string()));
-        return ExitCode::from(2);
-    }
     Lesson::new(10, "With it, records a trace and exports it after each task.")
         .option("--react", "with --live: trace lesson 9's text ReAct")
-        .option("--view FILE", "export a trace that you already have, and run nothing")
+        .command("--view FILE", "outline and export a trace that you already have", view)
         .start(demo, live)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    if let Some(path) = lesson.value("--view") {
-        return view(Path::new(path)).map(|()| 0);
-    }
     let mut agent = lesson.agent(lesson.client()?)?;
     let trace = Trace::create_in(&lesson.folder, &lesson.config)?;
     if lesson.has("--react") {
@@ -74,9 +63,9 @@ fn demo(lesson: &Lesson) -> Result<()> {
     Ok(())
 }
 
-fn view(path: &Path) -> Result<()> {
-    eprintln!("{}", Recording::open(path)?.outline());
-    export(path)
+fn view(_lesson: &Lesson, path: &str) -> Result<String> {
+    export(Path::new(path))?;
+    Ok(Recording::open(Path::new(path))?.outline())
 }
 
 fn export(path: &Path) -> Result<()> {

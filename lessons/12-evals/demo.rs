@@ -23,14 +23,15 @@ fn main() -> ExitCode {
         .option("--compare", "run text ReAct beside function calling")
         .option("--judge", "also have a model judge each attempt (JUDGE_MODEL)")
         .option("--real-tools", "the tools and cases of lessons 15 to 21")
-        .option("--show FOLDER", "with --live: print the summary of an earlier run")
+        .command("--show FOLDER", "print the summary of an earlier run", show_run)
         .start(demo, live)
 }
 
+fn show_run(_lesson: &Lesson, folder: &str) -> Result<String> {
+    Ok(Summary::open(Path::new(folder))?.to_string())
+}
+
 fn live(lesson: &Lesson) -> Result<u8> {
-    if let Some(folder) = lesson.value("--show") {
-        return Ok(print(&Summary::open(Path::new(folder))?));
-    }
     if lesson.task.is_some() || lesson.has("-i") {
         return Err("an eval's tasks come from its dataset. Use --only or --dataset".into());
     }
@@ -50,10 +51,6 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    if lesson.has("--show") {
-        // Here it would stand below the demo's banner, as if a real model's scores were a script's.
-        return Err("--show needs --live. It calls no model".into());
-    }
     if let Some(path) = lesson.value("--dataset") {
         let count = Dataset::open(Path::new(path))?.cases().len();
         println!("The dataset is sound. Cases: {count}. Add --live to run them.");

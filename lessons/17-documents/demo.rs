@@ -5,23 +5,27 @@ use std::{fs, path::Path, process::ExitCode};
 
 fn main() -> ExitCode {
     Lesson::new(17, "With it, the agent reads PDF, Word and Excel files.")
-        .option("--read FILE", "with --live: print a workspace file's text, and ask no model")
+        .command("--read FILE", "print a workspace file's text, and ask no model", read)
         .start(demo, live)
 }
 
-fn live(lesson: &Lesson) -> Result<u8> {
+fn workspace(lesson: &Lesson) -> Result<Jail> {
     let jail = lesson.config.jail()?;
     // The samples go only into the lesson's own scratch folder, never into one of yours.
     if jail.root.starts_with(lesson.folder.canonicalize()?) {
         copy_samples(&jail)?;
     }
-    if let Some(name) = lesson.value("--read") {
-        let text = lesson_documents::text_of(&jail.resolve(name)?);
-        let text = text.map_err(|error| format!("{name}: {error}"))?;
-        return Ok(miniagent::console::report(&miniagent::Outcome::Answered(text)));
-    }
+    Ok(jail)
+}
+
+fn read(lesson: &Lesson, name: &str) -> Result<String> {
+    let path = workspace(lesson)?.resolve(name)?;
+    Ok(lesson_documents::text_of(&path).map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
+fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = lesson.agent(lesson.client()?)?;
-    lesson_documents::add_tools(&mut agent.tools, &jail);
+    lesson_documents::add_tools(&mut agent.tools, &workspace(lesson)?);
     lesson.chat(&mut agent)
 }
 

@@ -2,31 +2,35 @@ mod course;
 
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use lesson_retrieval::{Library, terms};
-use miniagent::console::{harmless, report, show};
-use miniagent::{Outcome, Registry, Reply, Request, Result, Role, ToolCall};
+use miniagent::console::{harmless, show};
+use miniagent::{Jail, Registry, Reply, Request, Result, Role, ToolCall};
 use miniagent::{executor::OUTPUT_CAP, executor::run_call, json};
 use std::{fs, process::ExitCode};
 
 fn main() -> ExitCode {
     Lesson::new(18, "With it, the agent searches its workspace: by default, this course's pages.")
-        .option("--search WORDS", "with --live: print what the tool finds, and ask no model")
+        .command("--search WORDS", "print what the tool finds, and ask no model", search)
         .start(demo, live)
 }
 
-fn live(lesson: &Lesson) -> Result<u8> {
+fn workspace(lesson: &Lesson) -> Result<Jail> {
     let jail = lesson.config.jail()?;
     // The pages go only into the lesson's own scratch folder, never into one of yours.
     if jail.root.starts_with(lesson.folder.canonicalize()?) {
         course::copy_pages(&jail.root)?;
     }
-    if let Some(query) = lesson.value("--search") {
-        let mut tools = Registry::default();
-        lesson_retrieval::add_tools(&mut tools, &jail);
-        let found = tools.find("search_documents")?.call(&json!({"query": query}))?;
-        return Ok(report(&Outcome::Answered(found)));
-    }
+    Ok(jail)
+}
+
+fn search(lesson: &Lesson, query: &str) -> Result<String> {
+    let mut tools = Registry::default();
+    lesson_retrieval::add_tools(&mut tools, &workspace(lesson)?);
+    tools.find("search_documents")?.call(&json!({"query": query}))
+}
+
+fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = lesson.agent(lesson.client()?)?;
-    lesson_retrieval::add_tools(&mut agent.tools, &jail);
+    lesson_retrieval::add_tools(&mut agent.tools, &workspace(lesson)?);
     lesson.chat(&mut agent)
 }
 

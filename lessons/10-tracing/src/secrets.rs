@@ -10,7 +10,7 @@ impl Secrets {
     /// The keys in the settings, and any `user:password` in an address.
     pub fn of(config: &Config) -> Secrets {
         let mut secrets = Secrets::default();
-        for name in ["LLM_API_KEY", "TAVILY_API_KEY"] {
+        for name in ["LLM_API_KEY", "TAVILY_API_KEY", "API_TOKEN"] {
             secrets.add(config.get(name).unwrap_or_default());
         }
         for name in ["LLM_LOCAL_URL", "LLM_REMOTE_URL", "SEARCH_URL", "SEARXNG_URL", "TAVILY_URL"] {

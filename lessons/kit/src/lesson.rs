@@ -8,6 +8,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{process::ExitCode, sync::Arc};
 
+/// Takes an option's value, and returns the text to print.
+type Command = fn(&Lesson, &str) -> Result<String>;
+
 pub struct Lesson {
     /// The user's settings with `--live`, and [`offline_config`] without.
     pub config: Config,
@@ -20,6 +23,7 @@ pub struct Lesson {
     about: &'static str,
     /// Each option as `--help` shows it, and what it does.
     options: Vec<(&'static str, &'static str)>,
+    commands: Vec<(&'static str, Command)>,
     given: HashMap<String, String>,
 }
 
@@ -32,14 +36,21 @@ impl Lesson {
             ("--yes", "approve every call, where a lesson would ask"),
             ("--help", "show this"),
         ];
-        let (config, folder, given) = Default::default();
-        Lesson { config, folder, task: None, number, about, options, given }
+        let (config, folder, commands, given) = Default::default();
+        Lesson { config, folder, task: None, number, about, options, commands, given }
     }
 
     /// Adds an option of the lesson's own: `--compare`, or `--port N` if it takes a value.
     pub fn option(mut self, usage: &'static str, help: &'static str) -> Lesson {
         self.options.push((usage, help));
         self
+    }
+
+    /// Adds an option such as `--view FILE` that is a job of its own. It runs with the settings of
+    /// `--live`, in place of the demo, and needs no model.
+    pub fn command(mut self, usage: &'static str, help: &'static str, run: Command) -> Lesson {
+        self.commands.push((name_in(usage), run));
+        self.option(usage, help)
     }
 
     /// Runs `demo`, or `live` with `--live`. An `Err` from `live` is bad arguments or settings, and
@@ -50,8 +61,12 @@ impl Lesson {
         live: fn(&Lesson) -> Result<u8>,
     ) -> ExitCode {
         let result = self.read_arguments().and_then(|()| {
+            let command = self.commands.iter().copied().find(|(name, _)| self.has(name));
             if self.has("--help") {
                 Ok(report(&Outcome::Answered(self.usage())))
+            } else if let Some((name, run)) = command {
+                self.prepare_live()?;
+                Ok(report(&Outcome::Answered(run(&self, self.value(name).unwrap_or_default())?)))
             } else if self.has("--live") {
                 self.prepare_live().and_then(|()| live(&self))
             } else {
@@ -88,6 +103,9 @@ impl Lesson {
     pub fn agent(&self, model: Arc<dyn Model>) -> Result<Agent> {
         let mut agent = standard_agent(&self.config, model)?;
         agent.hooks.push(Box::new(Console));
+        if self.has("--live") {
+            show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
+        }
         Ok(agent)
     }
 
@@ -114,8 +132,7 @@ impl Lesson {
         let mut words = Vec::new();
         while let Some(word) = arguments.next() {
             let word = if word == "-h" { "--help".to_string() } else { word };
-            let known =
-                self.options.iter().find(|(usage, _)| usage.split(' ').next() == Some(&word));
+            let known = self.options.iter().find(|(usage, _)| name_in(usage) == word);
             match known {
                 Some((usage, _)) if usage.contains(' ') => {
                     let value = arguments.next().ok_or(format!("{word} needs a value: {usage}"))?;
@@ -162,9 +179,13 @@ impl Lesson {
         if self.config.get("MEMORY_PATH").is_none() {
             self.config.set("MEMORY_PATH", "");
         }
-        show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
         Ok(())
     }
+}
+
+/// `--port`, from `--port N`.
+fn name_in(usage: &str) -> &str {
+    usage.split(' ').next().unwrap_or_default()
 }
 
 /// Settings for a demo or a test: files go to `workspace`, nothing is saved, and every address
@@ -177,6 +198,7 @@ pub fn offline_config(workspace: &Path) -> Config {
     config.set("LLM_MODEL", "scripted");
     config.set("LLM_LOCAL_URL", &nowhere.url);
     config.set("SEARCH_URL", &nowhere.url);
+    config.set("WEB_SCOPE", "listed"); // lesson 20's tools reach only the hosts in WEB_ALLOW
     config
 }
 
