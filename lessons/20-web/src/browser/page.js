@@ -1,6 +1,6 @@
 // Runs inside the page. A text model cannot point, so `read` gives each thing that can be clicked
 // or typed in a number, and `click` and `type` take that number.
-async function (action, number, text) {
+async function act(action, number, text) {
   const CONTROLS = `a[href], button, input, select, textarea, summary, [onclick], [role=button],
     [role=link], [role=tab], [role=menuitem], [contenteditable=true], [contenteditable=""]`;
   // An element keeps its number for as long as the page is open.
