@@ -1,8 +1,9 @@
 mod failures;
 
 use failures::FAILURES;
-use lesson_failure_modes::{NoRepeats, Reflection};
+use lesson_failure_modes::Reflection;
 use lesson_kit::{Lesson, heading};
+use lesson_loop::RepeatGuard;
 use lesson_tracing::{Recording, Trace};
 use miniagent::{Result, console::report, console::show};
 use std::{fs, process::ExitCode};
@@ -18,7 +19,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let revisions = revisions.map_err(|_| "--revisions takes a whole number, such as 2")?;
     let client = lesson.client()?;
     let mut agent = lesson.agent(client.clone())?;
-    agent.hooks.push(Box::new(NoRepeats::default()));
+    agent.hooks.push(Box::new(RepeatGuard::default()));
     let trace = Trace::create_in(&lesson.folder, &lesson.config)?;
     trace.attach(&mut agent, "function-calling");
     show("Trace", &format!("cargo lesson 10 --view {}", trace.path().display()));

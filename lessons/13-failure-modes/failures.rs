@@ -1,9 +1,10 @@
 //! Six failures, shared by the demo and the tests. Each has one script, with one bad habit, that
 //! plays both the failing run and the mended one. It reacts only to what it is sent.
 
-use lesson_failure_modes::{NoRepeats, Reflection};
+use lesson_failure_modes::Reflection;
 use lesson_jail::Approval;
 use lesson_kit::{Response, Scripted, Server, call, offline_config, say, with_usage};
+use lesson_loop::RepeatGuard;
 use lesson_tracing::Trace;
 use miniagent::{Agent, Message, Outcome, Reply, Request, Result, Role, Value, json};
 use miniagent::{config::standard_agent, model::client::Client};
@@ -20,7 +21,7 @@ pub struct Failure {
 #[derive(Clone, Copy, PartialEq)]
 enum Remedy {
     Critic,
-    NoRepeats,
+    RepeatGuard,
     LongerReplies,
     ShorterResults,
     Approval,
@@ -28,7 +29,7 @@ enum Remedy {
 
 pub const FAILURES: [Failure; 6] = [
     Failure { name: "guess", task: "What is 1847*362?", habit: guesses, remedy: Remedy::Critic },
-    Failure { name: "repeat", task: "Read stock.txt", habit: repeats, remedy: Remedy::NoRepeats },
+    Failure { name: "repeat", task: "Read stock.txt", habit: repeats, remedy: Remedy::RepeatGuard },
     Failure {
         name: "broken-arguments",
         task: "Write our menu to menu.txt",
@@ -83,7 +84,7 @@ impl Failure {
                 let critic = trace.model(Scripted::from_fn(critic), "critic");
                 return Reflection::new(critic).run(agent, self.task);
             }
-            Some(Remedy::NoRepeats) => agent.hooks.push(Box::new(NoRepeats::default())),
+            Some(Remedy::RepeatGuard) => agent.hooks.push(Box::new(RepeatGuard::default())),
             Some(Remedy::ShorterResults) => agent.tools.output_cap = Some(2000),
             Some(Remedy::Approval) => agent.hooks.push(Box::new(Approval::nobody())),
             Some(Remedy::LongerReplies) | None => {}
@@ -142,7 +143,7 @@ fn guesses(messages: &[Message]) -> Reply {
 
 fn repeats(messages: &[Message]) -> Reply {
     match latest(messages).1 {
-        text if text.contains("something different") => file("list", "."),
+        text if text.contains("twice") => file("list", "."),
         text if text.contains("stock.csv") => file("read", "stock.csv"),
         text if text.starts_with("sencha") => say(&format!("I found stock.csv instead: {text}")),
         _ => file("read", "stock.txt"),

@@ -69,10 +69,10 @@ impl Reflection {
             Message::new(Role::System, INSTRUCTIONS),
             Message::new(Role::User, evidence.to_string()),
         ])?;
-        // Models wrap JSON in fences and chatter, so take what lies between the outer braces.
-        let braces = words.find('{').zip(words.rfind('}'));
-        let inside = braces.and_then(|(first, last)| words.get(first..=last));
-        let verdict: Value = inside.and_then(|text| text.parse().ok()).unwrap_or_default();
+        // Models wrap JSON in fences and chatter, so read one value from the first brace.
+        let from_brace = &words[words.find('{').unwrap_or(0)..];
+        let found = serde_json::Deserializer::from_str(from_brace).into_iter::<Value>().next();
+        let verdict = found.and_then(Result::ok).unwrap_or_default();
         let problem = verdict["problem"].as_str().filter(|text| !text.trim().is_empty());
         match verdict["ok"].as_bool() {
             Some(true) => Ok(None),

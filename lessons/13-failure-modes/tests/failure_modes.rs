@@ -1,12 +1,11 @@
 #[path = "../failures.rs"]
 mod failures;
 
-use lesson_failure_modes::{NoRepeats, Reflection};
-use lesson_kit::{Scripted, TempDir, call, calls, offline_config, say, tempdir};
+use lesson_failure_modes::Reflection;
+use lesson_kit::{Scripted, TempDir, calls, offline_config, say, tempdir};
 use lesson_tracing::Recording;
-use miniagent::{Agent, Outcome, Reply, Role, Stop, Tool, Value, config::standard_agent, json};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{path::Path, sync::Arc};
+use miniagent::{Agent, Outcome, Reply, Stop, Value, config::standard_agent, json};
+use std::path::Path;
 
 /// How the run ended and whether `file` is there afterwards: first as it fails, and then mended.
 fn both_ways(name: &str, file: &str) -> [(Outcome, bool); 2] {
@@ -114,60 +113,10 @@ fn a_stop_during_the_check_is_obeyed_and_a_failed_run_is_not_checked() {
     assert_eq!(critic.requests().len(), 1);
 }
 
-/// Its result is different every time, like a command that is still printing.
-struct Poll(AtomicUsize);
-
-impl Tool for Poll {
-    fn spec(&self) -> Value {
-        json!({"name": "poll"})
-    }
-
-    fn call(&self, _: &Value) -> miniagent::Result<String> {
-        Ok(self.0.fetch_add(1, Ordering::Relaxed).to_string())
-    }
-}
-
-/// Makes each task's replies under the guard, and returns which of the calls were refused.
-fn refused(tasks: &[&[Reply]]) -> Vec<usize> {
-    let (_folder, mut agent) = agent(vec![]);
-    agent.tools.add(Poll(AtomicUsize::new(0)));
-    agent.hooks.push(Box::new(NoRepeats::default()));
-    for replies in tasks {
-        agent.model = Scripted::new([replies.to_vec(), vec![say("Done")]].concat()) as Arc<_>;
-        assert_eq!(agent.run("Go"), answered("Done"));
-    }
-    let results = agent.memory.messages.iter().filter(|message| message.role == Role::Tool);
-    results
-        .enumerate()
-        .filter(|(_, one)| one.content.contains("same call"))
-        .map(|(n, _)| n)
-        .collect()
-}
-
-fn read(name: &str) -> Reply {
-    call("file_io", json!({"action": "read", "filename": name}))
-}
-
-fn write() -> Reply {
-    call("file_io", json!({"action": "write", "filename": "a", "content": "x"}))
-}
-
 #[test]
-fn a_third_identical_call_is_refused_and_stays_refused() {
-    let mut respelt = read("a");
-    respelt.message.tool_calls[0].function.arguments =
-        r#"{ "filename":"a", "action":"read" }"#.into();
-    assert_eq!(refused(&[&[read("a"), read("b"), read("a"), respelt, read("a")]]), [3, 4]);
-    assert_eq!(refused(&[&[write(), write(), write()]]), [2]);
-}
-
-#[test]
-fn a_repeat_that_may_give_something_new_is_allowed() {
-    let none: [usize; 0] = [];
-    assert_eq!(refused(&[&[read("a"), read("a"), write(), read("a")]]), none);
-    assert_eq!(refused(&[&[read("a"), read("a")], &[read("a")]]), none);
-    assert_eq!(refused(&[&vec![call("poll", json!({})); 4]]), none);
-    let mut both = write();
-    both.message.tool_calls.extend(read("a").message.tool_calls);
-    assert_eq!(refused(&[&[read("a"), read("a"), both]]), none);
+fn an_objection_counts_whatever_chatter_follows_it() {
+    let (_folder, mut agent) = agent(vec![say("41"), say("42")]);
+    let wordy = say(r#"{"problem": "a guess", "ok": false} It never sent {"expression": "6*7"}."#);
+    let critic = Scripted::new([wordy, say(r#"{"ok": true}"#)]);
+    assert_eq!(Reflection::new(critic).run(&mut agent, "Go"), answered("42"));
 }
