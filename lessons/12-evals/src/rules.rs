@@ -70,10 +70,14 @@ fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {
 /// is found in `1,250.00`, but not in `31250` or `1250.5`.
 pub fn mentions(answer: &str, wanted: &str) -> bool {
     static GROUPED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("[0-9]+(,[0-9]+)+").expect("the pattern is valid"));
+        LazyLock::new(|| Regex::new("([A-Za-z]-)?[0-9]+(,[0-9]+)+").expect("the pattern is valid"));
     let plain = |text: &str| {
         let ungroup = |found: &regex::Captures| {
-            let thousands = found[0].split(',').skip(1).all(|group| group.len() == 3);
+            let mut groups = found[0].split(',');
+            // In a row such as `FT-101,120` or `2025,120`, the comma parts two numbers.
+            let leads =
+                found.get(1).is_none() && groups.next().is_some_and(|first| first.len() <= 3);
+            let thousands = leads && groups.all(|group| group.len() == 3);
             if thousands { found[0].replace(',', "") } else { found[0].to_string() }
         };
         GROUPED.replace_all(text, ungroup).to_lowercase()

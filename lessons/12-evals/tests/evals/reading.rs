@@ -67,3 +67,10 @@ fn a_number_must_be_the_whole_number() {
     assert!(mentions("9.50", "9.5") && !mentions("9.55", "9.5") && !mentions("9.501", "9.5"));
     assert!(mentions("SENCHA", "Sencha") && !mentions("FT-1020", "FT-102"));
 }
+
+#[test]
+fn a_row_quoted_from_a_csv_file_is_not_one_long_number() {
+    assert!(mentions("FT-101,120", "FT-101") && mentions("FT-101,120", "120"));
+    assert!(mentions("2025,120", "120") && !mentions("2025,120", "2025120"));
+    assert!(mentions("USD1,250", "1250") && mentions("-1,250,000", "1250000"));
+}
