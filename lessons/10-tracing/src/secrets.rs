@@ -23,7 +23,7 @@ impl Secrets {
     }
 
     /// As in the core, a key as short as `ollama` is a placeholder, and stays.
-    pub fn add(&mut self, secret: &str) {
+    fn add(&mut self, secret: &str) {
         if secret.len() > 6 {
             // A call's arguments are JSON inside a string, where `"` and `\` are spelled otherwise.
             let quoted = json!(secret).to_string();
@@ -33,7 +33,7 @@ impl Secrets {
     }
 
     /// The same text, with `[key]` for each secret.
-    pub fn hide(&self, text: &str) -> String {
+    fn hide(&self, text: &str) -> String {
         let mut text = text.to_string();
         for secret in &self.0 {
             text = text.replace(secret, "[key]");

@@ -24,17 +24,6 @@ pub struct Trace {
 impl Trace {
     /// Starts a new file, and never overwrites one. The keys in `config` are kept out of it.
     pub fn create(path: &Path, config: &Config) -> Result<Trace> {
-        Trace::create_hiding(path, config, Secrets::of(config))
-    }
-
-    /// Starts `trace-1.jsonl` in `folder`, or the first number that is free.
-    pub fn create_in(folder: &Path, config: &Config) -> Result<Trace> {
-        let mut paths = (1..).map(|number| folder.join(format!("trace-{number}.jsonl")));
-        Trace::create(&paths.find(|path| !path.exists()).unwrap_or_default(), config)
-    }
-
-    /// Like [`Trace::create`], for a program that has more secrets than the settings hold.
-    pub fn create_hiding(path: &Path, config: &Config, secrets: Secrets) -> Result<Trace> {
         let folder = fs::create_dir_all(path.parent().unwrap_or(path));
         let file = folder.and_then(|()| File::create_new(path));
         let file = file.map_err(|error| format!("cannot start {}: {error}", path.display()))?;
@@ -42,13 +31,19 @@ impl Trace {
             path: path.to_path_buf(),
             file: Arc::new(Mutex::new(Some(file))),
             requests: Arc::default(),
-            secrets,
+            secrets: Secrets::of(config),
             began: Instant::now(),
         };
         let unix_ms = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         let model = config.get("LLM_MODEL").map(String::from);
         trace.write(Entry::Start { version: 1, unix_ms, model });
         Ok(trace)
+    }
+
+    /// Starts `trace-1.jsonl` in `folder`, or the first number that is free.
+    pub fn create_in(folder: &Path, config: &Config) -> Result<Trace> {
+        let mut paths = (1..).map(|number| folder.join(format!("trace-{number}.jsonl")));
+        Trace::create(&paths.find(|path| !path.exists()).unwrap_or_default(), config)
     }
 
     pub fn path(&self) -> &Path {
@@ -67,8 +62,7 @@ impl Trace {
         Arc::new(Traced { inner, trace: self.clone(), strategy: strategy.to_string() })
     }
 
-    /// Adds a remark of your own.
-    pub fn note(&self, text: &str) {
+    fn note(&self, text: &str) {
         self.write(Entry::Note { text: text.to_string() });
     }
 

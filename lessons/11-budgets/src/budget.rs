@@ -9,7 +9,7 @@ use std::{fmt, time::Duration};
 /// Clones are the same budget. The default has no limits, and only counts.
 #[derive(Clone, Default)]
 pub struct Budget {
-    limits: Limits,
+    pub(crate) limits: Limits,
     spent: Arc<Mutex<Spent>>,
     pub(crate) clock: Clock,
 }
@@ -41,20 +41,11 @@ impl Budget {
         Budget::new(Limits::from_config(config)?)
     }
 
-    /// Wraps the agent's model in [`Budgeted`], and adds [`Budget::hook`].
+    /// Wraps the agent's model in [`Budgeted`], and adds a hook that keeps the clock running
+    /// through the tools. Do this before adding a wrapper that may ask twice, so both calls count.
     pub fn attach(&self, agent: &mut Agent) {
         agent.model = Arc::new(Budgeted::new(agent.model.clone(), self.clone()));
-        agent.hooks.push(self.hook());
-    }
-
-    /// For an agent whose model is already wrapped. The wrapper sees only model calls; this hook
-    /// keeps the clock running through the tools as well.
-    pub fn hook(&self) -> Box<dyn Hook> {
-        Box::new(RunTimer { budget: self.clone(), working: None })
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.limits
+        agent.hooks.push(Box::new(RunTimer { budget: self.clone(), working: None }));
     }
 
     pub fn spent(&self) -> Spent {
@@ -62,11 +53,6 @@ impl Budget {
         spent.cost = self.limits.prices.map(|prices| prices.cost(spent.usage));
         spent.time = self.clock.elapsed();
         spent
-    }
-
-    /// Gives a [`Stop`] that names the limit, once one has been reached.
-    pub fn check(&self) -> Result<()> {
-        self.reached().map_or(Ok(()), |limit| Err(self.stop(&limit, None)))
     }
 
     pub(crate) fn reached(&self) -> Option<String> {

@@ -55,7 +55,7 @@ impl Budgeted {
 
     /// One call can take minutes, so a limit on time must be able to walk away from it.
     fn in_time(&self, request: &Request, on_text: OnText) -> Ended {
-        if self.budget.limits().time.is_none() {
+        if self.budget.limits.time.is_none() {
             return Ended::InTime(self.inner.chat(request, on_text));
         }
         let reached = Cell::new(None);

@@ -1,7 +1,7 @@
 use lesson_budgets::{Budget, Budgeted, estimate_text};
 use lesson_kit::{Scripted, call, check_history, say, with_usage};
 use miniagent::{Agent, Config, Message, Model, OnText, Outcome, Reply, Request, Result, Role};
-use miniagent::{Stop, Tool, Value, json, tools::calculator::Calculator};
+use miniagent::{Tool, Value, json, tools::calculator::Calculator};
 use std::{sync::Arc, thread, time::Duration};
 
 fn budget(settings: &[(&str, &str)]) -> Result<Budget> {
@@ -64,7 +64,7 @@ fn an_answer_that_crosses_the_limit_is_still_given() {
     let budget = budget(&[("BUDGET_TOKENS", "5")]).unwrap();
     let mut agent = agent(Scripted::new([with_usage(say("42"), u64::MAX, 9)]), &budget);
     assert_eq!(agent.run("Go"), Outcome::Answered("42".into()));
-    assert!(budget.check().unwrap_err().is::<Stop>());
+    assert!(reason(agent.run("Again")).contains("limit of 5 tokens"));
 }
 
 #[test]
