@@ -82,6 +82,12 @@ fn two_calls_stay_two_however_the_server_marks_them() {
             close(zero(), null()),
             close(one(), null()),
         ],
+        vec![
+            open(zero(), "1", "a"),
+            open(zero(), "2", "b"),
+            close(zero(), json!("1")),
+            close(zero(), json!("2")),
+        ],
         vec![open(zero(), "1", "a"), close(zero(), json!("1")), whole(one(), json!("1"), "b")],
         vec![whole(zero(), json!(""), "a"), whole(zero(), json!(""), "b")],
         vec![open(null(), "1", "a"), close(zero(), null()), whole(one(), null(), "b")],
@@ -160,6 +166,11 @@ fn an_error_event_fails_with_the_servers_words_and_without_the_key() {
     let lines = [
         format!("data: {}\n", json!({"error": error})),
         format!("data: {}\n", json!({"choices": [{"error": error}]})),
+        format!("data: {}\n", json!({"object": "error", "message": "overloaded"})),
+        format!(
+            "data: {}\n",
+            json!({"choices": [{"finish_reason": "error"}], "why": "overloaded"})
+        ),
         format!("error: {error}\n"),
         "data: overloaded\n".to_string(),
     ];
