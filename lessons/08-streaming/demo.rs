@@ -21,6 +21,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
         let question = lesson.task.as_deref().unwrap_or(QUESTION);
         // The first call loads the model and fills the cache, which would be unfair to whoever
         // went first.
+        eprintln!("Warming the model up, and then asking three times each way…");
         client.ask(vec![Message::new(Role::User, question)])?;
         return (0..3).try_for_each(|_| compare(&client, question)).map(|()| 0);
     }
