@@ -71,7 +71,7 @@ impl Config {
         Ok(number.map_err(|_| format!("set {name} to a whole number above 0"))?)
     }
 
-    /// An http or https address. An error never quotes it, since it may hold a password.
+    /// An http or https address.
     pub fn url(&self, name: &str, default: &str) -> Result<String> {
         let url: ureq::http::Uri = self.get(name).unwrap_or(default).parse().unwrap_or_default();
         let web = matches!(url.scheme_str(), Some("http" | "https")).then(|| url.to_string());

@@ -5,7 +5,7 @@ use crate::{Agent, Event, Message, Result, Role, hook::emit};
 
 const PROMPT: &str = "Split the goal into a few numbered steps, one a line. You may use the tools";
 /// Finds the step in `1. x`, `2) x`, `**Step 3:** x` and `4、x`, and skips the chatter around them.
-const STEP: &str = r"(?m)^[ *#]*(?:[Ss]tep )?\d+(?:[.):][ *]+|[、：]) *(\S(?:.*\S)?)";
+const STEP: &str = r"(?m)^[ *#]*(?:[Ss]tep )?\d+(?:[.):]\** +|[、：]) *(\S(?:.*\S)?)";
 
 /// Asks for numbered steps. It names the tools but offers none, so the model can only plan.
 pub fn plan(agent: &Agent, goal: &str) -> Result<Vec<String>> {

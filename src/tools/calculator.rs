@@ -67,11 +67,11 @@ fn evaluate(node: &Node) -> Result<(f64, f64)> {
     // An f64 holds whole numbers of up to 15 digits exactly, and rounds nearly everything else.
     let exact = value.fract() == 0.0 && value.abs() < 1e15 && doubts.iter().all(|d| *d == 0.0);
     let mut doubt = if exact { 0.0 } else { value.abs() * f64::EPSILON };
-    // Nudge each input by its own doubt, and see how far the result moves.
+    // Nudge each input both ways by its own doubt, and see how far the result moves.
     for index in 0..inputs.len() {
-        let mut nudged = inputs.clone();
-        nudged[index] += doubts[index];
-        doubt += (apply(node, &nudged)? - value).abs();
+        let (mut up, mut down) = (inputs.clone(), inputs.clone());
+        (up[index], down[index]) = (up[index] + doubts[index], down[index] - doubts[index]);
+        doubt += (apply(node, &up)? - value).abs().max((apply(node, &down)? - value).abs());
     }
     let finite = doubt.is_finite().then_some((value, doubt));
     Ok(finite.ok_or("that divides by zero, is too large, or has no real value")?)

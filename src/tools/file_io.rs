@@ -15,13 +15,13 @@ impl Tool for FileIo {
                 "action": {"type": "string", "enum": ACTIONS},
                 "filename": {"type": "string", "description": "Relative path; . is the workspace"},
                 "content": {"type": "string", "description": "For write and append"},
-                "destination": {"type": "string", "description": "For move: the new path"}}}})
+                "destination": {"type": "string", "description": "Move to; folder must exist"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
         let action = text_arg(args, "action")?;
-        // No name means the workspace itself, which can only be listed.
-        let name = text_arg(args, "filename").unwrap_or_default();
+        let bare_list = *args == json!({"action": "list"}); // models often leave out the `.`
+        let name = if bare_list { ".".to_string() } else { text_arg(args, "filename")? };
         let path = &self.0.resolve(&name)?;
         // A missing `content` is an error. Taken as empty, it would wipe the file.
         let content = text_arg(args, "content");

@@ -24,7 +24,7 @@ impl Tool for Search {
         let mut response = sent.map_err(|error| format!("search is unreachable: {error}"))?;
         let (status, page) = (response.status(), response.body_mut().read_to_string()?);
         // Told "no results" when we were turned away, the model would report that nothing exists.
-        if status != 200 || page.contains("id=\"challenge-form\"") {
+        if status != 200 || page.contains("id=\"challenge-form\"") || !page.contains("result") {
             return Err(format!("search is blocked (status {status}). Tell the user").into());
         }
         results(&page)

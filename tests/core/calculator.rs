@@ -45,7 +45,13 @@ fn it_never_shows_a_wrong_digit() {
     ] {
         assert_eq!(calculate(expression).unwrap(), expected, "{expression}");
     }
-    for lost in ["10^16+1-10^16", "(2^64+1) % 10", "(1+1e-20-1)*1e20", "9007199254740993 % 2"] {
+    for lost in [
+        "ceil((100.2-100)*10)",
+        "10^16+1-10^16",
+        "(2^64+1) % 10",
+        "(1+1e-20-1)*1e20",
+        "9007199254740993 % 2",
+    ] {
         assert!(calculate(lost).is_err(), "{lost} gave {:?}", calculate(lost));
     }
 }

@@ -106,9 +106,13 @@ fn the_demo_says_what_it_cannot_do() {
 
 #[test]
 fn a_plan_is_one_call_without_tools_and_is_shown_and_given_to_the_loop() {
-    let plan = say("Sure!\r\n1. Add 2.5 kg\r\n**Step 2:** Save it\n3、回答\n4.5 is no step");
+    let plan = say(
+        "Sure!\r\n1. Add 2.5 kg\r\n**Step 2:** Save it\n3、回答\n4. **Say** so\n4.5 is no step",
+    );
     let setup = Setup::scripted([plan, say("Done.")]).set("USE_PLANNER", "TRUE");
-    setup.run(&["goal"]).ended(0, &["[Plan] Add 2.5 kg\n[Plan] Save it\n[Plan] 回答\n[Step 1]"]);
+    setup
+        .run(&["goal"])
+        .ended(0, &["[Plan] Add 2.5 kg\n[Plan] Save it\n[Plan] 回答\n[Plan] **Say** so\n[Step 1]"]);
     assert!(setup.sent()[0].get("tools").is_none());
     assert_has(setup.sent()[1]["messages"][1]["content"].as_str().unwrap(), &["goal", "Save it"]);
 }

@@ -58,6 +58,7 @@ fn a_bad_call_changes_nothing() {
     assert_has(&ws.run("delete", "d", ()), &["Error:", "not empty"]);
     assert_has(&ws.run("delete", ".", ()), &["Error:", "filename"]);
     assert_has(&ws.run("write", "d", "x"), &["Error:", "folder"]);
+    assert!(ws.1.call(&json!({"action": "list", "path": "d"})).is_err());
     assert_has(&ws.run("shred", "b.txt", ()), &["Error:", "delete"]);
     assert_eq!(ws.run("read", "b.txt", ()) + &ws.run("read", "d/a.txt", ()), "ba");
     assert_eq!(ws.run("list", ".", ()), "b.txt\nd/");

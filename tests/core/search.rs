@@ -34,7 +34,9 @@ fn results_have_real_urls_and_no_adverts_or_markup() {
 #[test]
 fn blocked_and_unreachable_are_errors_unlike_no_results() {
     assert_eq!(search(200, "<div class=\"no-results\"></div>").unwrap(), "No results.");
-    for (status, page) in [(202, ""), (403, ""), (200, "<form id=\"challenge-form\">")] {
+    for (status, page) in
+        [(202, ""), (403, ""), (200, "Log in to the Wi-Fi"), (200, "<form id=\"challenge-form\">")]
+    {
         assert_has(&search(status, page).unwrap_err().to_string(), &["blocked"]);
     }
     let error = Search(closed_port()).call(&json!({"query": "tea"})).unwrap_err();
