@@ -67,7 +67,7 @@ fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {
 }
 
 /// Whether an answer says `wanted`, in any letter case. A number must be the whole number: `1250`
-/// is found in `1,250.00`, but not in `31250` or `1250.5`.
+/// is found in `1,250.00`, but not in `31250`, `-1250` or `1250.5`.
 pub fn mentions(answer: &str, wanted: &str) -> bool {
     static GROUPED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("([A-Za-z]-)?[0-9]+(,[0-9]+)+").expect("the pattern is valid"));
@@ -88,6 +88,7 @@ pub fn mentions(answer: &str, wanted: &str) -> bool {
 /// Like `contains`, but a match may not begin or end in the middle of a number.
 fn has(text: &str, wanted: &str) -> bool {
     let digit = |letter: char| letter.is_ascii_digit();
+    let word = |letter: char| letter.is_ascii_alphanumeric();
     let last_word = wanted.rsplit(|letter| !digit(letter) && letter != '.').next();
     let has_decimals = last_word.is_some_and(|number| number.contains('.'));
     text.match_indices(wanted).any(|(start, _)| {
@@ -96,7 +97,9 @@ fn has(text: &str, wanted: &str) -> bool {
         // Zeros after the decimal point change nothing.
         let decimals = if has_decimals { Some(after) } else { after.strip_prefix('.') };
         let rest = decimals.map_or(after, |decimals| decimals.trim_start_matches('0'));
-        let cuts_the_start = wanted.starts_with(digit) && begins_inside;
+        // In `FT-60` and `50-60` the dash joins two words. Anywhere else it is a sign.
+        let negative = before.strip_suffix(['-', '−']).is_some_and(|rest| !rest.ends_with(word));
+        let cuts_the_start = wanted.starts_with(digit) && (begins_inside || negative);
         let cuts_the_end = wanted.ends_with(digit) && rest.starts_with(digit);
         !cuts_the_start && !cuts_the_end
     })

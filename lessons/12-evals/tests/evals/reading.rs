@@ -72,5 +72,11 @@ fn a_number_must_be_the_whole_number() {
 fn a_row_quoted_from_a_csv_file_is_not_one_long_number() {
     assert!(mentions("FT-101,120", "FT-101") && mentions("FT-101,120", "120"));
     assert!(mentions("2025,120", "120") && !mentions("2025,120", "2025120"));
-    assert!(mentions("USD1,250", "1250") && mentions("-1,250,000", "1250000"));
+    assert!(mentions("USD1,250", "1250") && mentions("-1,250,000", "-1250000"));
+}
+
+#[test]
+fn a_number_with_the_wrong_sign_is_another_number() {
+    assert!(!mentions("It is -60.", "60") && !mentions("结果是−60", "60"));
+    assert!(mentions("- 60", "60") && mentions("50-60", "60") && mentions("FT-60", "60"));
 }
