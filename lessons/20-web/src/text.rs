@@ -17,14 +17,15 @@ const WIDTH: usize = 2000;
 const MAX_DEPTH: usize = 512;
 
 /// Drops tags, scripts and styles. A link's whole address follows its text, ready to fetch.
-pub fn readable(html: &str, base: &Url, deadline: Instant) -> Result<String> {
+pub fn readable(html: &str, url: &Url, deadline: Instant) -> Result<String> {
     let layout = html2text::config::rich().allow_width_overflow();
     let parsed = layout.parse_html(Timed { rest: html.as_bytes(), deadline });
     let document = parsed.map_err(|_| TOO_SLOW)?;
     check_depth(&document)?;
+    let base = base_in(&document.document).and_then(|base| url.join(&base).ok());
     let mut text = String::new();
     for line in layout.render_to_lines(layout.dom_to_render_tree(&document)?, WIDTH)? {
-        let line = line_text(&line, base);
+        let line = line_text(&line, base.as_ref().unwrap_or(url));
         // Blank lines and the rules of a table cost tokens and say nothing.
         if !line.chars().all(|c| " ─│┬┴┼├┤└┘┌┐".contains(c)) {
             text += line.trim_end();
@@ -44,6 +45,17 @@ fn check_depth(document: &html2text::RcDom) -> Result<()> {
         level = level.iter().flat_map(|node| node.children.borrow().clone()).collect();
     }
     if level.is_empty() { Ok(()) } else { Err("the page nests its tags too deeply to read".into()) }
+}
+
+/// With `<base href="…">`, a page says where its links count from.
+fn base_in(node: &html2text::Handle) -> Option<String> {
+    if let html2text::Element { name, attrs, .. } = &node.data
+        && &*name.local == "base"
+        && let Some(href) = attrs.borrow().iter().find(|attr| &*attr.name.local == "href")
+    {
+        return Some(href.value.to_string());
+    }
+    node.children.borrow().iter().find_map(base_in)
 }
 
 fn line_text(line: &TaggedLine<Vec<RichAnnotation>>, base: &Url) -> String {

@@ -18,7 +18,7 @@ const NAMES: [&str; 6] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-const FLAGS: [&str; 14] = [
+const FLAGS: [&str; 13] = [
     "--headless",
     "--remote-debugging-pipe",
     "--window-size=1280,900",
@@ -27,16 +27,20 @@ const FLAGS: [&str; 14] = [
     // No welcome page and no keychain prompt.
     "--no-first-run",
     "--use-mock-keychain",
-    // No updates, sync or other traffic of its own.
+    // No updates or sync.
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    // No way round the gate: not for this computer's addresses, not by UDP, not for a look-up.
-    "--proxy-bypass-list=<-loopback>",
+    // No way round the gate: not by UDP, and not for a look-up.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
+
+/// Despite those flags it calls these, if only to ask about each form that it sees. So they skip
+/// the gate, which leaves them to a look-up, and every look-up fails.
+const OWN_HOSTS: &str = "clients2.google.com;update.googleapis.com;\
+    content-autofill.googleapis.com;optimizationguide-pa.googleapis.com";
 
 /// A screenshot is the largest message, and is far below this.
 const MAX_MESSAGE: u64 = 64_000_000;
@@ -70,6 +74,8 @@ impl Chromium {
         let mut command = Command::new("sh");
         command.args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >&2"#]).arg(program).args(FLAGS);
         command.arg(format!("--proxy-server=socks5://127.0.0.1:{gate_port}"));
+        // `<-loopback>` sends this computer's own addresses through the gate too.
+        command.arg(format!("--proxy-bypass-list=<-loopback>;{OWN_HOSTS}"));
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         command.env("TMPDIR", profile.path()); // so that its other files go with the profile
         #[cfg(unix)]

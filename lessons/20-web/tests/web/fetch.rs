@@ -62,10 +62,16 @@ fn links_are_resolved_against_where_the_redirects_ended() {
 }
 
 #[test]
+fn links_are_resolved_against_the_base_that_a_page_names() {
+    let site = Server::start(|_| html("<base href='/shop/'><a href='green'>Green</a>"));
+    assert_has(&fetch(&site, &[]), &format!("Green ({}/shop/green)", site.url));
+}
+
+#[test]
 fn by_default_a_server_on_this_computer_gets_no_request() {
     let site = Server::start(|_| html("private"));
     let web = Web::new(&site, &[("WEB_ALLOW", ""), ("WEB_SCOPE", "")]);
-    for url in [site.url.clone(), site.url.replace("127.0.0.1", "localhost")] {
+    for url in [site.url.clone(), site.url.replace("127.0.0.1", "127.1")] {
         assert_error(&web.call("fetch_page", json!({"url": url})), "local or private");
     }
     assert!(site.received().is_empty());

@@ -30,6 +30,8 @@ impl Web {
         config.set("WEB_ALLOW", &site.url);
         config.set("WEB_TIMEOUT", "120");
         config.set("CHROMIUM_PATH", &std::env::var("CHROMIUM_PATH").unwrap_or_default());
+        #[cfg(unix)]
+        fence_chromium(&mut config, folder.path());
         settings.iter().for_each(|(name, value)| config.set(name, value));
         lesson_web::add_tools(&mut tools, &config, stop).unwrap();
         Web { tools, folder }
@@ -39,6 +41,17 @@ impl Web {
     fn call(&self, name: &str, args: Value) -> String {
         run_call(&self.tools, &ToolCall::new(name, args)).text
     }
+}
+
+/// Puts fenced-chromium.sh in front of the browser, if there is one.
+#[cfg(unix)]
+fn fence_chromium(config: &mut Config, folder: &std::path::Path) {
+    use std::os::unix::fs::symlink;
+    let Ok(real) = lesson_web::find_chromium(config) else { return };
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/web/fenced-chromium.sh");
+    symlink(script, folder.join(".chromium")).unwrap();
+    symlink(real, folder.join(".chromium-real")).unwrap();
+    config.set("CHROMIUM_PATH", &folder.join(".chromium").to_string_lossy());
 }
 
 fn config(settings: &[(&str, &str)]) -> Config {
