@@ -41,6 +41,12 @@ fn a_ping_is_answered_even_if_its_id_is_the_same_as_ours() {
 }
 
 #[test]
+fn no_other_request_of_the_servers_passes_for_our_answer() {
+    let request = json!({"jsonrpc": "2.0", "id": 7, "method": "roots/list"});
+    get_past(request, "a message with any `method` is no answer, even if it has our id");
+}
+
+#[test]
 fn only_our_own_error_is_an_err() {
     let error = |id| json!({"jsonrpc": "2.0", "id": id, "error": {"code": 1, "message": "no tea"}});
     get_past(error(6), "another request's error is not ours");

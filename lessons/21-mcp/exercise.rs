@@ -9,7 +9,7 @@ use miniagent::{Result, Value, json};
 fn wait_for(id: u64, incoming: Vec<Value>, outgoing: &mut Vec<Value>) -> Result<Value> {
     // TODO: this takes the first message for the answer. Go through them in order instead:
     // - answer a "ping" with {"jsonrpc": "2.0", "id": ITS_ID, "result": {}};
-    // - pass over notifications, and answers to other requests;
+    // - pass over any other message with a `method`, and answers to other requests;
     // - at our answer, return its `result`, or an `Err` that holds its `error`.
     match incoming.first() {
         Some(message) => Ok(message["result"].clone()),

@@ -159,11 +159,27 @@ fn read_lines(stdout: impl Read, state: &Mutex<State>) -> &'static str {
         }
         let line = String::from_utf8_lossy(&line);
         lock(state).show("<--", &line);
-        // Servers must print nothing but messages here. Many print a banner all the same.
-        if let Ok(message) = serde_json::from_str(&line) {
+        if let Some(message) = parse(&line) {
             lock(state).route(message);
         }
     }
+}
+
+/// Servers must print nothing but messages. Many print a banner all the same, which gives `None`.
+fn parse(line: &str) -> Option<Value> {
+    #[derive(serde::Deserialize)]
+    struct Envelope {
+        id: Value,
+        method: Option<String>,
+    }
+    let problem = match serde_json::from_str(line) {
+        Ok(message) => return Some(message),
+        Err(problem) => problem,
+    };
+    // A server that cuts its text short can leave half an emoji, which no Rust string may hold.
+    // The id can still be read, so the caller is told now and does not wait for its time limit.
+    let Envelope { id, method } = serde_json::from_str(line).ok()?;
+    Some(json!({"id": id, "method": method, "unreadable": problem.to_string()}))
 }
 
 /// Locking fails only if another thread panicked while it held the lock. Our data is still whole.

@@ -150,6 +150,11 @@ fn client() -> Value {
 }
 
 fn result_of(mut answer: Value) -> Result<Value> {
+    if let Some(problem) = answer["unreadable"].as_str() {
+        return Err(
+            format!("the server answered, but in JSON that is unreadable: {problem}").into()
+        );
+    }
     let error = &answer["error"];
     if !error.is_null() {
         let words = clip(error["message"].as_str().unwrap_or(&error.to_string()), 2000);

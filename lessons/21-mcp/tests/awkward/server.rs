@@ -70,6 +70,10 @@ impl Awkward {
     fn call(&mut self, request: &Value) -> Option<Value> {
         let args = &request["params"]["arguments"];
         let words = match request["params"]["name"].as_str()? {
+            "echo" if args["cut"] == true => {
+                println!(r#"{{"id":{},"result":{{"content":"\ud83c"}}}}"#, request["id"]);
+                return None;
+            }
             "echo" => args.to_string(),
             "answer" => return Some(args.clone()),
             "heard" => json!(self.heard).to_string(),

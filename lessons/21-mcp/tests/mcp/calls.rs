@@ -36,6 +36,13 @@ fn every_kind_of_answer_becomes_text_or_an_error() {
 }
 
 #[test]
+fn an_answer_with_half_an_emoji_is_an_error_and_not_a_wait() {
+    let tools = tools_of(awkward("current"));
+    assert_has(&call(&tools, "echo", json!({"cut": true})), "Error: the server answered, but");
+    assert_eq!(call(&tools, "echo", json!({})), "{}");
+}
+
+#[test]
 fn banners_logs_notifications_and_stray_answers_are_passed_over() {
     assert_eq!(call(&tools_of(awkward("current")), "chatter", json!({})), "yours");
 }
