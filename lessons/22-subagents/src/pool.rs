@@ -101,7 +101,7 @@ impl Subagents {
         loop {
             let child = state.find(task_id)?;
             if child.has_ended() || started.elapsed() >= timeout {
-                child.delivered = child.has_ended();
+                child.delivered |= child.has_ended();
                 return Ok(child.clone());
             }
             self.parent.stop.check()?;

@@ -7,7 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
 const CHILD_PROMPT: &str = "\n\nYou are a subagent, and nobody can answer your questions. Your \
-    last message is all that is passed on: put the whole result in it, and name your files.";
+    last message is all that is passed on: put the whole result in it, in under 1,000 words, and \
+    name your files.";
 
 /// However the child ends, even before it begins or in a panic, it goes through [`finish`].
 pub(crate) fn start(pool: &Subagents, child: Child, folder: Jail, stop: StopFlag) {

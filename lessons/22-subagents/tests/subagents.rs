@@ -282,3 +282,20 @@ fn clearing_the_conversation_drops_its_results() {
     emit(&mut family.parent.hooks, Event::Cleared).unwrap();
     assert_eq!(family.subagents.wait_for_notice(), None);
 }
+
+#[test]
+fn a_look_at_a_child_of_a_cleared_conversation_does_not_make_its_result_owed_again() {
+    let (gate, entered) = (Arc::new(Barrier::new(2)), Arc::new(Barrier::new(2)));
+    let (child_gate, child_entered) = (gate.clone(), entered.clone());
+    let mut family = family(Scripted::from_fn(move |_| {
+        child_entered.wait();
+        child_gate.wait();
+        Ok(say("12 tins"))
+    }));
+    family.spawn();
+    entered.wait();
+    emit(&mut family.parent.hooks, Event::Cleared).unwrap();
+    family.call("subagent_status", json!({"task_id": "sub-1"}));
+    gate.wait();
+    assert!(family.ended()[0].delivered);
+}
