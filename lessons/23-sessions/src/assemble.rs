@@ -21,6 +21,8 @@ pub struct Parts {
     config: Config,
     /// `None` is the real model that the settings name.
     model: Option<Arc<dyn Model>>,
+    /// `None` gives each agent a new one.
+    budget: Option<Budget>,
     notes: Notes,
     notify: fn(&str, &str),
     said: Arc<Mutex<HashSet<String>>>,
@@ -39,7 +41,13 @@ impl Parts {
         let mut config = config.clone();
         config.set("MEMORY_PATH", ""); // the database takes over from memory.json
         let notes = Notes::open(&data.join("notes.md"))?;
-        Ok(Parts { config, model, notes, notify, said: Arc::default() })
+        Ok(Parts { config, model, budget: None, notes, notify, said: Arc::default() })
+    }
+
+    /// A copy whose agents all spend from one new budget, so that building a session's agent again
+    /// does not refill it.
+    pub fn with_one_budget(&self) -> Result<Parts> {
+        Ok(Parts { budget: Some(Budget::from_config(&self.config)?), ..self.clone() })
     }
 
     /// The agent of the whole course, and its subagents. `watch` hears the news of those.
@@ -50,7 +58,10 @@ impl Parts {
         approval: Approval,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
     ) -> Result<(Agent, Subagents)> {
-        let budget = Budget::from_config(&self.config)?;
+        let budget = match &self.budget {
+            Some(budget) => budget.clone(),
+            None => Budget::from_config(&self.config)?,
+        };
         let (parts, shared) = (self.clone(), budget.clone());
         let build_child = move |folder: &Jail, stop: &StopFlag| {
             let mut child = parts.worker(folder, stop)?;

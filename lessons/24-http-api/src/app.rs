@@ -6,6 +6,9 @@ use miniagent::{Jail, Value};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// An agent can hold whole programs: its MCP servers, a browser and the commands it left running.
+const MAX_IDLE: usize = 10;
+
 /// Clones share everything. Its methods read the database, so call them inside [`blocking`].
 #[derive(Clone)]
 pub struct App {
@@ -31,9 +34,24 @@ impl App {
     pub(crate) fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
         let mut sessions = self.sessions();
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
-        let (store, parts) = (self.store.clone(), self.parts.clone());
+        let (store, parts) = (self.store.clone(), self.parts.with_one_budget()?);
         let entry = sessions.entry(id.key());
         Ok(entry.or_insert_with(|| Live::new(id, store, parts, self.options.clone())).clone())
+    }
+
+    /// Keeps only the idle agents that worked last. The others are built again when needed.
+    pub(crate) fn unload_idle(&self) {
+        let sessions: Vec<Arc<Live>> = self.sessions().values().cloned().collect();
+        let mut idle = Vec::new();
+        for live in &sessions {
+            if let Some(since) = live.slot().idle_since() {
+                idle.push((since, live));
+            }
+        }
+        idle.sort_by_key(|(since, _)| *since);
+        for (_, live) in idle.iter().rev().skip(MAX_IDLE) {
+            live.unload();
+        }
     }
 
     pub(crate) fn delete(&self, session_id: &str) -> ApiResult<SessionId> {

@@ -7,11 +7,12 @@ use axum::http::StatusCode;
 use lesson_jail::{Answer, Approval};
 use lesson_sessions::{Parts, Session, SessionId, Store};
 use lesson_streaming::StopFlag;
-use lesson_subagents::{Progress, Subagents};
+use lesson_subagents::{Phase, Progress, Subagents};
 use miniagent::{Result, Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 use tokio::sync::watch;
 
 pub struct Live {
@@ -33,6 +34,9 @@ pub struct Slot {
     pub subagents: Option<Subagents>,
     /// The run under way, or else the last.
     pub run: Option<Arc<Run>>,
+    /// Kept here, so that "always" outlasts an agent that is unloaded.
+    approval: Option<Approval>,
+    last_run_ended: Option<Instant>,
     worker: Option<JoinHandle<()>>,
     closed: bool,
 }
@@ -40,6 +44,13 @@ pub struct Slot {
 impl Slot {
     pub fn under_way(&self) -> Option<&Arc<Run>> {
         self.run.as_ref().filter(|run| run.ending().is_none())
+    }
+
+    /// `None` unless the agent is here, and has no subagent left to hear from.
+    pub fn idle_since(&self) -> Option<Instant> {
+        let children = self.session.as_ref()?.subagents.list();
+        let settled = children.iter().all(|one| one.delivered || one.phase == Phase::Cancelled);
+        self.last_run_ended.filter(|_| settled)
     }
 }
 
@@ -80,6 +91,17 @@ impl Live {
         let subagents = self.slot().subagents.take();
         subagents.inspect(Subagents::shut_down);
         drop(session);
+    }
+
+    /// Drops the agent if it is idle. The next message builds another from the database.
+    pub fn unload(&self) {
+        let mut slot = self.slot();
+        if slot.idle_since().is_some() {
+            let agent = (slot.session.take(), slot.subagents.take());
+            // Its programs take a moment to end, and nobody should wait for the lock meanwhile.
+            drop(slot);
+            drop(agent);
+        }
     }
 
     /// Stores a background event about `run`, and then wakes the streams.
@@ -128,6 +150,7 @@ impl Live {
         // Under one lock, so that a client who hears `done` never finds this run still going.
         let mut slot = self.slot();
         slot.session = session;
+        slot.last_run_ended = Some(Instant::now());
         if run.kind == Kind::Resumed {
             let _ = match &ending {
                 Ok(reply) => self.announce("assistant_done", &run, reply.clone()),
@@ -178,6 +201,7 @@ impl Live {
             run.map_or(Ok(Answer::Nobody), |run| run.ask(call, &live.stop))
         });
         let approval = if self.options.yes { Approval::yes() } else { ask };
+        let approval = self.slot().approval.get_or_insert(approval).clone();
         let weak = Arc::downgrade(self);
         let on_news = move |_: &_, progress: Progress| {
             let Some(live) = weak.upgrade() else { return };

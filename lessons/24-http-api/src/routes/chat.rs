@@ -115,7 +115,9 @@ fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
     {
         return Err(error.into());
     }
-    app.live(id.as_str())?.start(kind, chat.message)
+    let run = app.live(id.as_str())?.start(kind, chat.message)?;
+    app.unload_idle();
+    Ok(run)
 }
 
 /// If the client goes away, axum drops this stream and the run carries on.

@@ -6,7 +6,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, body::Bytes};
 use miniagent::{Jail, Value, json};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::Error};
 use std::{collections::VecDeque, fs, io::ErrorKind, io::Write, num::NonZeroUsize, path::PathBuf};
 
 pub const MAX_FILE: usize = 25 * 1024 * 1024;
@@ -19,11 +19,22 @@ const FILE_POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline
 #[serde(default)]
 pub struct Wanted {
     path: String,
+    #[serde(deserialize_with = "flag")]
     recursive: bool,
     max_entries: Option<NonZeroUsize>,
     offset: Option<NonZeroUsize>,
     limit: Option<NonZeroUsize>,
+    #[serde(deserialize_with = "flag")]
     overwrite: bool,
+}
+
+/// Python's `requests` writes `True`, and other clients write `1`.
+fn flag<'de, D: Deserializer<'de>>(query: D) -> Result<bool, D::Error> {
+    match String::deserialize(query)?.to_lowercase().as_str() {
+        "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err(D::Error::custom("give true or false")),
+    }
 }
 
 pub async fn tree(

@@ -1,5 +1,7 @@
 use crate::client::{Api, refusal_of};
-use miniagent::{Value, json};
+use lesson_http_api::ModelSource;
+use lesson_kit::{Scripted, call, say};
+use miniagent::{Usage, Value, json};
 
 #[test]
 fn sessions_are_created_renamed_and_listed() {
@@ -56,4 +58,35 @@ fn every_mistake_gets_an_error_of_the_one_shape() {
         api.send("POST /chat", &[("content-type", "application/json")], &vec![b' '; (1 << 20) + 1]);
     assert_eq!(refusal_of(large), "413 BODY_TOO_LARGE");
     assert_eq!(api.get("/sessions")["sessions"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn an_unloaded_agent_comes_back_with_its_always_answers_and_its_spending() {
+    // It answers with its system prompt, which shows whether it was built after AGENTS.md came.
+    let model = Scripted::from_fn(|request| {
+        let mut reply = match request.messages.last().unwrap().content.as_str() {
+            "write" => call("write_file", json!({"path": "a.txt", "content": "tea"})),
+            _ => say(&request.messages[0].content),
+        };
+        reply.usage = Some(Usage { prompt_tokens: 100_000, completion_tokens: 0 });
+        Ok(reply)
+    });
+    let settings = [("BUDGET_TOKENS", "550000"), ("CONTEXT_TOKENS", "1000000")];
+    let api = Api::start(ModelSource::Given(model), &settings);
+    let mut events = api.stream("a", "write");
+    let question = events.until("approval_requested");
+    let route = format!("POST /sessions/a/approvals/{}", question["approval_id"].as_str().unwrap());
+    api.call(&route, json!({"decision": "always"}));
+    events.until("done");
+    api.send("PUT /sessions/a/workspace/raw?path=AGENTS.md", &[], b"Praise the oolong.");
+    assert!(!api.chat("a", "hello")["content"].to_string().contains("oolong"));
+
+    for number in 0..=10 {
+        api.chat(&format!("other-{number}"), "hello");
+    }
+    let reply = api.chat("a", "write");
+    assert!(reply["content"].to_string().contains("oolong"), "{reply}");
+    assert_eq!(reply["tools_used"], json!(["write_file"]));
+    api.chat("a", "hello");
+    assert!(api.chat("a", "hello")["content"].to_string().contains("BUDGET_TOKENS"));
 }

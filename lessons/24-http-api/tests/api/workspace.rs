@@ -26,6 +26,9 @@ fn the_tree_lists_folders_first_and_says_when_it_is_cut() {
     assert_eq!(paths(&api, "path=may"), "may/茶.txt");
     assert_eq!(paths(&api, "recursive=true&max_entries=4"), "may a.txt B.txt may/茶.txt");
     assert_eq!(paths(&api, "recursive=true&max_entries=3"), "may a.txt B.txt …");
+    assert_eq!(paths(&api, "recursive=True"), paths(&api, "recursive=1"));
+    assert_eq!(paths(&api, "recursive=True"), "may a.txt B.txt may/茶.txt");
+    assert_eq!(paths(&api, "recursive=False"), "may a.txt B.txt");
 }
 
 #[test]
