@@ -111,6 +111,8 @@ pageTest(
     await see(page, ".approval");
     await page.keyboard.press("Escape");
     await gone(page, ".approval");
+    await page.locator(".ending").nth(1).waitFor({ state: "attached" });
+    assert.equal(await page.locator(".ending button").count(), 1, "no answer, so nothing to copy");
     await send(page, "Write a to first.md");
     await press(page, "Always allow file_io write");
     await chat(page, "Write a to second.md");

@@ -76,3 +76,21 @@ pageTest("what cannot be uploaded or previewed says why", async (page) => {
   await page.click("#preview-download");
   assert.equal((await download).suggestedFilename(), "book.xlsx");
 });
+
+pageTest("dropped files are uploaded, and a dropped folder is refused", async (page, server) => {
+  const browser = await page.context().newCDPSession(page);
+  /** @param {string} path */
+  const drop = async (path) => {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+      await browser.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+    }
+  };
+  await see(page, "#suggestions button");
+  fs.writeFileSync(`${server.data}/orders.csv`, "sencha,4\n");
+  await drop(`${server.data}/orders.csv`);
+  await see(page, "#tree .file", "orders.csv");
+  assert.equal(fs.readFileSync(server.file(page, "orders.csv"), "utf8"), "sencha,4\n");
+  await drop(server.data);
+  await see(page, ".toast", "A folder cannot be uploaded");
+});

@@ -8,14 +8,18 @@ use mermaid_rs_renderer::{compute_layout, parse_mermaid_strict, render_svg};
 use miniagent::Result;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError, mpsc};
-use std::{thread, time::Duration};
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// The work of laying a diagram out grows much faster than its size.
 const MAX_BYTES: usize = 8_000;
 const MAX_PARTS: usize = 120;
 const MAX_TIME: Duration = Duration::from_secs(30);
 
-/// Each source, and its SVG. Drawing holds this lock, so diagrams never take more than one core.
+/// Held while drawing, so that diagrams never take more than one core.
+static PEN: Mutex<()> = Mutex::new(());
+
+/// Each source, and its SVG.
 static DRAWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
 const MAX_KEPT: usize = 200;
 
@@ -51,11 +55,21 @@ fn draw_apart(source: &str) -> Result<String> {
 }
 
 fn draw_once(source: String) -> Result<String> {
-    let mut drawn = DRAWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(svg) = drawn.get(&source) {
+    let drawn = || DRAWN.lock().unwrap_or_else(PoisonError::into_inner);
+    // One that is already drawn need not wait behind a slow one.
+    if let Some(svg) = drawn().get(&source) {
         return Ok(svg.clone());
     }
+    let asked = Instant::now();
+    let _pen = PEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(svg) = drawn().get(&source) {
+        return Ok(svg.clone());
+    }
+    if asked.elapsed() > MAX_TIME {
+        return Err("nobody is waiting for it any more".into());
+    }
     let svg = draw(&source)?;
+    let mut drawn = drawn();
     if drawn.len() >= MAX_KEPT {
         drawn.clear();
     }

@@ -120,11 +120,8 @@ export function resultsCard(text) {
  * @param {Usage} [usage]
  */
 export function ending(answer, usage) {
-  const line = element(
-    "div",
-    "ending",
-    copyButton("Copy answer", () => answer),
-  );
+  const line = element("div", "ending");
+  if (answer.trim() !== "") line.append(copyButton("Copy answer", () => answer));
   if (usage?.total_tokens) {
     const [read, written] = [usage.prompt_tokens, usage.completion_tokens];
     const parts = `${read.toLocaleString("en")} in, ${written.toLocaleString("en")} out`;
