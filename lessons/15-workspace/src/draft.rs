@@ -71,7 +71,7 @@ impl Draft {
         }
         let room = cap.saturating_sub(200);
         let advice = if text.len() > room { "\n[Use read_file to see the rest]" } else { "" };
-        clip(text.replace("\r\n", "\n").trim_end(), room) + advice
+        clip(text.replace("\r\n", "\n").replace('\r', "\n").trim_end(), room) + advice
     }
 
     /// Writes every file. If one fails, say on a full disk, those before it are put back.

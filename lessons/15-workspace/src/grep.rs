@@ -1,7 +1,8 @@
 //! `grep`: search inside files, on every core.
 
 use crate::args::{flag, optional_text};
-use crate::{Entry, Workspace, find::files, page::Page, read::MAX_FILE_BYTES};
+use crate::read::{MAX_FILE_BYTES, has_cr_endings};
+use crate::{Entry, Workspace, find::files, page::Page};
 use miniagent::{Result, Tool, Value, executor::clip, json, tool::text_arg};
 use regex::bytes::{Regex, RegexBuilder};
 use std::io::{self, Read};
@@ -107,6 +108,9 @@ fn read(file: &Entry) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("over {MAX_FILE_BYTES} bytes")));
     } else if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes.drain(..3); // the byte order mark would come between `^` and the first word
+    }
+    if has_cr_endings(&bytes) {
+        bytes = bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
     }
     Ok(bytes)
 }

@@ -53,6 +53,10 @@ fn apply(draft: &mut Draft, jail: &Jail, edit: &Value) -> Result<()> {
     let name = text_arg(edit, "path")?;
     let action = text_arg(edit, "action")?;
     let old = optional_text(edit, "old_text")?;
+    // A quote in the wrong argument would otherwise delete the whole file.
+    if action == "delete" && optional_text(edit, "new_text")?.is_some() {
+        return Err("delete takes no `new_text`. Quote what to remove in `old_text`".into());
+    }
     let file = draft.file(jail, &name)?;
     *file = match (action.as_str(), file.as_deref(), old) {
         ("add", None, _) => Some(text_arg(edit, "new_text")?),

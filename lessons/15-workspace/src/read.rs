@@ -22,6 +22,7 @@ impl Tool for ReadFile {
     fn call(&self, args: &Value) -> Result<String> {
         let name = text_arg(args, "path")?;
         let text = read_exactly(&self.0.jail.resolve(&name)?, &name)?;
+        let text = if has_cr_endings(text.as_bytes()) { text.replace('\r', "\n") } else { text };
         let text = text.trim_start_matches('\u{feff}');
         if text.is_empty() {
             return Ok("(empty file)".to_string());
@@ -38,6 +39,11 @@ impl Tool for ReadFile {
     fn only_reads(&self, _args: &Value) -> bool {
         true
     }
+}
+
+/// Old Mac programs, and one of Excel's CSV formats, end each line with a bare `\r`.
+pub fn has_cr_endings(text: &[u8]) -> bool {
+    !text.contains(&b'\n') && text.contains(&b'\r')
 }
 
 /// At most `room` bytes of a line, starting `from` bytes in.

@@ -1,6 +1,7 @@
 //! Replacing a piece of text that the model quotes. A quote proves that the model knows what it is
 //! changing, so one that fits nowhere, or in two places, is refused.
 
+use crate::read::has_cr_endings;
 use miniagent::{Result, executor::clip};
 use std::collections::HashSet;
 
@@ -9,6 +10,10 @@ const MAX_SHOWN: usize = 10;
 
 /// `text` with `old` changed to `new`. Lines that the edit does not touch keep their endings.
 pub fn replace(text: &str, old: &str, new: &str, all: bool) -> Result<String> {
+    if has_cr_endings(text.as_bytes()) {
+        let edited = replace(&text.replace('\r', "\n"), old, new, all)?;
+        return Ok(edited.replace('\n', "\r"));
+    }
     // The model never sees a `\r`, so the search is made in a copy that has none.
     let plain = text.replace("\r\n", "\n");
     let old = old.replace("\r\n", "\n");

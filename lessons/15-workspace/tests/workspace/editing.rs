@@ -101,3 +101,17 @@ fn a_write_swaps_in_a_whole_file_with_the_same_permissions() {
         assert_eq!(shop.path("f").metadata().unwrap().permissions().mode() & 0o777, 0o750);
     }
 }
+
+#[test]
+fn a_file_with_bare_cr_endings_is_read_searched_and_edited_like_any_other() {
+    let (plain, mac) = (Shop::with(&[("f", "a\nb\nc\nb\n")]), Shop::with(&[("f", "a\rb\rc\rb\r")]));
+    for (tool, args) in [
+        ("read_file", json!({"path": "f"})),
+        ("grep", json!({"pattern": "^b$", "output_mode": "content"})),
+        ("edit_file", edit("b", "x")),
+        ("edit_file", edit("a\nb", "x\ny\nz")),
+    ] {
+        assert_eq!(mac.call(tool, args.clone()), plain.call(tool, args));
+    }
+    assert_eq!(mac.text("f"), "x\ry\rz\rc\rb\r");
+}

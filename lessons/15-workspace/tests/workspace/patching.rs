@@ -71,3 +71,11 @@ fn a_link_and_its_file_are_edited_as_one_and_deleting_the_link_is_refused() {
     shop.refuses("apply_patch", json!({"edits": [{"path": "link", "action": "delete"}]}), "a link");
     assert_eq!(shop.text("menu"), "matcha\n");
 }
+
+#[test]
+fn a_delete_that_quotes_in_the_wrong_argument_does_not_take_the_file() {
+    let shop = Shop::with(&[("f", "assam\nsencha\n")]);
+    let edits = json!([{"path": "f", "action": "delete", "new_text": "assam\n"}]);
+    shop.refuses("apply_patch", json!({"edits": edits}), "`old_text`");
+    assert_eq!(shop.text("f"), "assam\nsencha\n");
+}
