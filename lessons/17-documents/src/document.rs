@@ -2,8 +2,10 @@
 
 use crate::{docx, guard, pdf, xlsx};
 use miniagent::{Result, files::read_text};
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
+/// Enough for a long book, even in a debug build.
+const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// About ten thousand full pages.
 const MAX_TEXT_BYTES: usize = 50_000_000;
 /// Even an empty line takes memory. An Excel sheet holds about half this many rows.
@@ -53,15 +55,17 @@ impl Document {
 }
 
 /// Reads a .pdf, .docx or .xlsx file, and any other as UTF-8 text. It opens whatever path it is
-/// given, so put a model's path through the jail first.
+/// given, so put a model's path through the jail first. It gives up after ten minutes.
 pub fn read(path: &Path) -> Result<Document> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    guard::without_panic(|| match extension.as_str() {
-        "pdf" => pdf::whole(path),
-        "docx" => docx::whole(path),
-        "xlsx" | "xlsm" => xlsx::whole(path),
-        _ => plain_text(path),
-    })
+    let whole = match extension.as_str() {
+        "pdf" => pdf::whole,
+        "docx" => docx::whole,
+        "xlsx" | "xlsm" => xlsx::whole,
+        _ => return plain_text(path),
+    };
+    let path = path.to_path_buf();
+    guard::within(TIME_LIMIT, move || whole(&path))
 }
 
 /// All the text of a file that [`read`] takes. Sheets are named, and gaps are noted at the end.

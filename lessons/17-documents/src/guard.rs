@@ -1,12 +1,17 @@
-//! What stands between a stranger's file and the agent: limits, and a net for panics.
+//! What stands between a stranger's file and the agent: limits on size and time, and a net for
+//! panics.
 
 use miniagent::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
-use std::{cell::Cell, fmt::Display, fs, path::Path, sync::Once};
+use std::sync::{Once, mpsc};
+use std::{cell::Cell, fmt::Display, fs, path::Path, thread, time::Duration};
 
 const MAX_FILE_BYTES: u64 = 100_000_000;
 /// All three formats are compressed, so a small file can hold a thousand times its size.
 pub const MAX_UNPACKED_BYTES: u64 = 250_000_000;
+/// A parser calls itself for each level of nesting, and a thread's usual 2 MB is soon gone. Only
+/// the part that is used takes any memory.
+const STACK_BYTES: usize = 256 * 1024 * 1024;
 
 /// Looks before it reads, since a pipe would block for ever and a huge file would fill memory.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -27,6 +32,21 @@ pub fn too_large(what: &str, limit: u64) -> Error {
 
 pub fn damaged(cause: impl Display) -> Error {
     format!("it is damaged ({cause}). Ask for a fresh copy").into()
+}
+
+/// Runs a parser on a thread of its own, and waits no longer than `limit`. Rust cannot kill a
+/// thread, so one that is late is left behind, and runs until it ends or the program does.
+pub fn within<T: Send + 'static>(
+    limit: Duration,
+    parse: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    let reader = thread::Builder::new().stack_size(STACK_BYTES);
+    reader.spawn(move || sender.send(without_panic(parse)).ok())?;
+    receiver.recv_timeout(limit).unwrap_or_else(|_| {
+        let advice = "It is damaged or too complex, so don't try again. Ask for a simpler copy";
+        Err(format!("reading it timed out after {} s. {advice}", limit.as_secs()).into())
+    })
 }
 
 thread_local! {

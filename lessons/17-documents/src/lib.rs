@@ -21,7 +21,10 @@ pub use document::{Document, Piece, Place, read, text_of};
 
 use miniagent::{Jail, Registry, Result, Value, executor::OUTPUT_CAP, tool::text_arg};
 use output::Output;
-use std::path::Path;
+use std::{path::Path, time::Duration};
+
+/// For one call, which reads a few pages.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// Adds `read_pdf`, `read_docx` and `read_xlsx`. Their results fit the registry's `output_cap`, so
 /// set that first.
@@ -44,12 +47,13 @@ struct Files {
 type Reader = fn(&Path, &Value, Output) -> Result<String>;
 
 impl Files {
-    /// What the three tools share: the jail, the net for panics, and the file's name in each error.
+    /// What the three tools share: the jail, the guard, and the file's name in each error.
     fn read(&self, args: &Value, reader: Reader) -> Result<String> {
         let name = text_arg(args, "path")?;
         let path = self.jail.resolve(&name)?;
         let output = Output::new(args, self.cap)?;
-        let result = guard::without_panic(|| reader(&path, args, output));
+        let args = args.clone(); // the reader's thread may outlast this call
+        let result = guard::within(TIME_LIMIT, move || reader(&path, &args, output));
         Ok(result.map_err(|error| format!("{name}: {error}"))?)
     }
 }

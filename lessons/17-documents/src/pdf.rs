@@ -117,6 +117,9 @@ impl Pdf {
         pdf_checks::drop_pictures(&mut file);
         pdf_text::spell_out_widths(&mut file);
         let all_unpacks = pdf_checks::check_streams(&file)?;
+        for object in file.objects.values() {
+            pdf_checks::check_fonts(&file, object)?;
+        }
         let pages: Vec<ObjectId> = file.page_iter().collect();
         if pages.is_empty() {
             return Err(damaged("no page was found"));

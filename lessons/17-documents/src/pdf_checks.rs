@@ -11,6 +11,8 @@ use std::io::{self, Read};
 const MAX_DEPTH: usize = 32;
 /// A chart may stamp one marker many thousands of times.
 const MAX_DRAWINGS: usize = 200_000;
+/// Far above any real font, whose binary part holds stray brackets too.
+const MAX_OPEN_BRACKETS: usize = 2_000;
 
 /// Pictures hold no text, and pdf-extract would try to read their bytes as drawing orders.
 pub fn drop_pictures(file: &mut Document) {
@@ -73,6 +75,42 @@ fn unpacked_size(stream: &Stream) -> (u64, bool) {
     (MAX_UNPACKED_BYTES + 1 - reader.limit(), unpacks)
 }
 
+/// Three parts of a font are little programs, and their parsers call themselves at each opening
+/// bracket. A font can be anywhere inside `object`, whose own depth the loader has limited.
+pub fn check_fonts(file: &Document, object: &Object) -> Result<()> {
+    let dictionary = match object {
+        Object::Dictionary(dictionary) => dictionary,
+        Object::Stream(stream) => &stream.dict,
+        Object::Array(items) => return items.iter().try_for_each(|item| check_fonts(file, item)),
+        _ => return Ok(()),
+    };
+    for key in ["ToUnicode", "Encoding", "FontFile"] {
+        if let Ok(part) = dictionary.get_deref(key.as_bytes(), file).and_then(Object::as_stream) {
+            check_brackets(&unpacked(part))?;
+        }
+    }
+    dictionary.iter().try_for_each(|(_, inner)| check_fonts(file, inner))
+}
+
+fn check_brackets(program: &[u8]) -> Result<()> {
+    let mut open: usize = 0;
+    for byte in program {
+        match byte {
+            b'[' | b'(' | b'{' | b'<' => open += 1,
+            b']' | b')' | b'}' | b'>' => open = open.saturating_sub(1),
+            _ => {}
+        }
+        if open > MAX_OPEN_BRACKETS {
+            return Err(damaged("a font's brackets nest too deep"));
+        }
+    }
+    Ok(())
+}
+
+fn unpacked(stream: &Stream) -> Vec<u8> {
+    stream.decompressed_content().unwrap_or_else(|_| stream.content.clone())
+}
+
 /// pdf-extract calls itself to climb to a page's parent, and to enter a drawing inside a drawing.
 /// In a damaged file either can lead round in a circle.
 pub fn check_page(file: &Document, page: ObjectId) -> Result<()> {
@@ -107,9 +145,8 @@ fn check_drawings(
         if let ("Do", [Object::Name(name), ..]) = (order.operator.as_str(), &order.operands[..]) {
             let drawing = drawings.get_deref(name, file).and_then(Object::as_stream);
             let drawing = drawing.map_err(damaged)?;
-            let inner = drawing.decompressed_content().unwrap_or_else(|_| drawing.content.clone());
             let resources = child(file, &drawing.dict, b"Resources").unwrap_or(resources);
-            check_drawings(file, &inner, resources, depth + 1, count)?;
+            check_drawings(file, &unpacked(drawing), resources, depth + 1, count)?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
-use crate::{Desk, assert_error};
+use crate::{Desk, assert_error, guard};
 use lesson_documents::text_of;
 use miniagent::json;
-use std::fs;
+use std::{fs, sync::mpsc, time::Duration};
 
 const SAMPLES: [&str; 3] = ["prices.pdf", "terms.docx", "orders.xlsx"];
 
@@ -78,4 +78,11 @@ fn a_file_of_another_kind_is_not_called_damaged() {
     assert_error(&desk.call("read_pdf", json!({"path": "terms.docx"})), "not a PDF");
     assert_error(&desk.call("read_docx", json!({"path": "orders.xlsx"})), "not a .docx");
     assert_error(&desk.call("read_xlsx", json!({"path": "prices.pdf"})), "not a .xlsx");
+}
+
+#[test]
+fn a_reader_that_hangs_is_left_behind_with_an_error() {
+    let (_never_sends, receiver) = mpsc::channel::<()>();
+    let error = guard::within(Duration::from_millis(10), move || Ok(receiver.recv()?)).unwrap_err();
+    assert!(error.to_string().contains("timed out"), "{error}");
 }

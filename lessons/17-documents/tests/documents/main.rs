@@ -3,6 +3,10 @@
 
 mod bad_files;
 mod docx;
+// No small file is sure to hang a parser, so the time limit is tried on the guard itself.
+#[allow(dead_code)]
+#[path = "../../src/guard.rs"]
+mod guard;
 mod pdf;
 mod xlsx;
 

@@ -152,3 +152,24 @@ fn following_the_notes_gives_every_page_that_was_asked_for() {
     let seen: String = results.concat().lines().filter(|line| !line.starts_with('[')).collect();
     assert_eq!(seen.replace('…', ""), texts.concat().replace('c', ""));
 }
+
+#[test]
+fn brackets_nested_in_a_font_do_not_overflow_the_stack() {
+    let desk = Desk::new();
+    let read = |key: &str, program: String| {
+        let (mut file, parent) = build(&[write("Sencha")]);
+        let part = file.add_object(Stream::new(dictionary! {}, program.into_bytes()));
+        let font = dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Courier",
+        key => part, "FontDescriptor" => dictionary! {key => part}};
+        let resources = dictionary! {"Font" => dictionary! {"F" => font}};
+        file.get_dictionary_mut(parent).unwrap().set("Resources", resources);
+        file.save(desk.path("a.pdf")).unwrap();
+        desk.read("a.pdf")
+    };
+    for (key, bracket) in [("ToUnicode", "["), ("ToUnicode", "<</A "), ("FontFile", "{")] {
+        assert_error(&read(key, bracket.repeat(100_000)), "nest too deep");
+    }
+    // The deepest that is let through must fit on the reader's stack.
+    let text = read("ToUnicode", "[".repeat(2_000) + &"]".repeat(2_000));
+    assert!(text.ends_with("Sencha"), "{text}");
+}
