@@ -105,6 +105,7 @@ impl Pdf {
         if !bytes.windows(5).take(1024).any(|window| window == b"%PDF-") {
             return Err("it is not a PDF. Use the tool for its kind, if there is one".into());
         }
+        pdf_checks::check_lengths(&bytes)?;
         let options = LoadOptions::with_filter(pdf_checks::leave_huge_bundles_packed);
         let mut file = match pdf_extract::Document::load_mem_with_options(&bytes, options) {
             Err(pdf_extract::Error::Decryption(_)) => return Err(ENCRYPTED.into()),

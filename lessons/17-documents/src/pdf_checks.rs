@@ -5,6 +5,7 @@ use crate::guard::{MAX_UNPACKED_BYTES, damaged, too_large};
 use flate2::read::ZlibDecoder;
 use miniagent::Result;
 use pdf_extract::{Dictionary, Document, Object, ObjectId, Stream, content::Content};
+use std::collections::HashSet;
 use std::io::{self, Read};
 
 /// Real files nest a handful of levels.
@@ -13,6 +14,29 @@ const MAX_DEPTH: usize = 32;
 const MAX_DRAWINGS: usize = 200_000;
 /// Far above any real font, whose binary part holds stray brackets too.
 const MAX_OPEN_BRACKETS: usize = 2_000;
+/// More codes than a font can have glyphs.
+const MAX_FONT_CODES: u64 = 200_000;
+
+/// `/Length 7 0 R` says that a stream's length is in object 7, which should be a number. If it is
+/// another stream, the loader calls itself to find that one's length, and so on down the chain.
+pub fn check_lengths(bytes: &[u8]) -> Result<()> {
+    let (mut lengths, mut dictionaries) = (HashSet::new(), HashSet::new());
+    let mut last: [&[u8]; 3] = [b""; 3];
+    for word in bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()) {
+        match last {
+            [key, id, _] if key.ends_with(b"/Length") && word[0] == b'R' => lengths.insert(id),
+            [id, _, b"obj"] if word.starts_with(b"<<") => dictionaries.insert(id),
+            [_, id, _] if word.starts_with(b"obj<<") => dictionaries.insert(id),
+            _ => false,
+        };
+        last = [last[1], last[2], word];
+    }
+    // A file that was edited may have given a few old numbers to new objects.
+    if lengths.intersection(&dictionaries).count() > 1_000 {
+        return Err(damaged("its streams take their lengths from one another"));
+    }
+    Ok(())
+}
 
 /// Pictures hold no text, and pdf-extract would try to read their bytes as drawing orders.
 pub fn drop_pictures(file: &mut Document) {
@@ -86,7 +110,9 @@ pub fn check_fonts(file: &Document, object: &Object) -> Result<()> {
     };
     for key in ["ToUnicode", "Encoding", "FontFile"] {
         if let Ok(part) = dictionary.get_deref(key.as_bytes(), file).and_then(Object::as_stream) {
-            check_brackets(&unpacked(part))?;
+            let program = unpacked(part);
+            check_brackets(&program)?;
+            check_ranges(&String::from_utf8_lossy(&program))?;
         }
     }
     dictionary.iter().try_for_each(|(_, inner)| check_fonts(file, inner))
@@ -105,6 +131,24 @@ fn check_brackets(program: &[u8]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A font maps ranges of codes to letters, each as `<first> <last> <letter>` or with a `[list]` of
+/// letters. The parser stores every code in a range, and one line can name four thousand million.
+fn check_ranges(program: &str) -> Result<()> {
+    let mut codes: u64 = 0;
+    for section in program.split("beginbfrange").skip(1) {
+        let section = section.split("endbfrange").next().unwrap_or_default();
+        // What is left between the lists has three codes to a range, and two before a list.
+        for part in section.split(['[', ']']).step_by(2) {
+            let digits = part.split('<').skip(1).filter_map(|code| code.split('>').next());
+            let hex = |digits: &str| u64::from_str_radix(&digits.replace(' ', ""), 16).unwrap_or(0);
+            for range in digits.map(hex).collect::<Vec<u64>>().chunks_exact(3) {
+                codes = codes.saturating_add(range[1].saturating_sub(range[0]));
+            }
+        }
+    }
+    if codes > MAX_FONT_CODES { Err(damaged("a font claims too many letters")) } else { Ok(()) }
 }
 
 fn unpacked(stream: &Stream) -> Vec<u8> {

@@ -154,7 +154,7 @@ fn following_the_notes_gives_every_page_that_was_asked_for() {
 }
 
 #[test]
-fn brackets_nested_in_a_font_do_not_overflow_the_stack() {
+fn a_damaged_font_exhausts_neither_the_stack_nor_memory() {
     let desk = Desk::new();
     let read = |key: &str, program: String| {
         let (mut file, parent) = build(&[write("Sencha")]);
@@ -169,7 +169,24 @@ fn brackets_nested_in_a_font_do_not_overflow_the_stack() {
     for (key, bracket) in [("ToUnicode", "["), ("ToUnicode", "<</A "), ("FontFile", "{")] {
         assert_error(&read(key, bracket.repeat(100_000)), "nest too deep");
     }
+    let ranges = "2 beginbfrange <01> <02> [<41> <42>] <00000000> <00ffffff> <0041> endbfrange";
+    assert_error(&read("ToUnicode", ranges.to_string()), "too many letters");
     // The deepest that is let through must fit on the reader's stack.
     let text = read("ToUnicode", "[".repeat(2_000) + &"]".repeat(2_000));
     assert!(text.ends_with("Sencha"), "{text}");
+}
+
+#[test]
+fn streams_whose_lengths_form_a_chain_do_not_overflow_the_stack() {
+    let desk = Desk::new();
+    let count = 100_000;
+    let (mut pdf, mut index) = ("%PDF-1.4\n".to_string(), "0000000000 65535 f \n".to_string());
+    for id in 1..=count {
+        index += &format!("{:010} 00000 n \n", pdf.len());
+        pdf += &format!("{id} 0 obj\n<</Length {} 0 R>>\nstream\n\nendstream\nendobj\n", id + 1);
+    }
+    let (start, size) = (pdf.len(), count + 1);
+    pdf += &format!("xref\n0 {size}\n{index}trailer\n<</Size {size}>>\nstartxref\n{start}\n%%EOF");
+    std::fs::write(desk.path("a.pdf"), pdf).unwrap();
+    assert_error(&desk.read("a.pdf"), "lengths from one another");
 }
