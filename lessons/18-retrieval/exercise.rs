@@ -7,7 +7,7 @@ use lesson_retrieval::terms;
 fn score(query: &str, passage: &str, all: &[&str]) -> f64 {
     let mut score = 0.0;
     for term in terms(query) {
-        let count = terms(passage).iter().filter(|found| **found == term).count() as f64;
+        let count = terms(passage).into_iter().filter(|found| found == &term).count() as f64;
         // TODO: every match is worth 1, so "the the the" beats "refund". Add instead
         //     rarity * count / (count + 1)
         // where rarity is ln(1 + passages / passages that have the term).

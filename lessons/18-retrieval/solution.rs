@@ -6,7 +6,7 @@ use lesson_retrieval::terms;
 fn score(query: &str, passage: &str, all: &[&str]) -> f64 {
     let mut score = 0.0;
     for term in terms(query) {
-        let count = terms(passage).iter().filter(|found| **found == term).count() as f64;
+        let count = terms(passage).into_iter().filter(|found| found == &term).count() as f64;
         if count == 0.0 {
             continue; // perhaps no passage has it, and we must not divide by zero
         }
