@@ -1,6 +1,6 @@
 use crate::client::{Api, Event, Events, text_of};
 use lesson_http_api::ModelSource;
-use lesson_kit::{Response, Scripted, Server, call, calls, say};
+use lesson_kit::{Response, Scripted, Server, call, say};
 use miniagent::{Value, json};
 use std::sync::{Barrier, Mutex, mpsc};
 use std::{fs, thread, time::Duration};
