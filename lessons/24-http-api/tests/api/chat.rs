@@ -129,7 +129,7 @@ fn stopping_does_not_wait_for_a_silent_model_server() {
 #[cfg(unix)]
 #[test]
 fn stopping_ends_the_command_and_the_next_call_never_runs() {
-    let api = Api::with(Scripted::new([calls([
+    let api = Api::with(Scripted::new([lesson_kit::calls([
         (
             "exec",
             json!({"command": "echo $$ > draft; mv draft pid; exec sleep 600", "timeout": 600}),
