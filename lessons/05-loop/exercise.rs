@@ -1,5 +1,5 @@
 //! Lesson 5: write the loop. Check it with `cargo lesson check 5`.
-#![allow(unused)] // only until you fill the gap
+#![allow(unused, clippy::useless_vec)] // only until you fill the gap
 
 use miniagent::{Message, Model, Outcome, Registry, Request, Result, Role, executor::run_call};
 
