@@ -1,27 +1,28 @@
 //! A thread that waits on a socket cannot look at a flag. So another thread waits on the socket,
 //! and ours waits on a channel, which can time out.
 
-use miniagent::{OnText, Reply, Result};
+use miniagent::{OnText, Result};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{thread, time::Duration};
 
 /// Too short for a person to notice, and too long to keep a processor busy.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-enum News {
+enum News<T> {
     Text(String),
-    Done(Result<Reply>),
+    Done(Result<T>),
 }
 
 /// Runs `call` on a thread of its own and passes its text on, until it ends or `check` fails.
+/// `T` stands for whatever `call` returns: a model's reply, or a tool's text.
 ///
 /// A call that is left behind gets an `Err` when it next offers text. It may offer `""` just to
 /// find that out.
-pub fn interruptible(
+pub fn interruptible<T: Send + Sync + 'static>(
     check: impl Fn() -> Result<()>,
     on_text: OnText,
-    call: impl FnOnce(OnText) -> Result<Reply> + Send + 'static,
-) -> Result<Reply> {
+    call: impl FnOnce(OnText) -> Result<T> + Send + 'static,
+) -> Result<T> {
     check()?;
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new().spawn(move || {

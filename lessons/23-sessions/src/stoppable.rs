@@ -1,7 +1,7 @@
 //! Some tools were written before there was a stop flag, and a search or a long PDF takes seconds.
 
 use lesson_streaming::{StopFlag, interruptible};
-use miniagent::{Message, Registry, Reply, Result, Role, Tool, Value};
+use miniagent::{Registry, Result, Tool, Value};
 use std::sync::Arc;
 
 /// Lets a stop walk away from any call to these tools that only reads.
@@ -26,14 +26,8 @@ impl Tool for Stoppable {
         if !self.only_reads(args) {
             return self.tool.call(args);
         }
-        // Lesson 8 made this for model calls, so the text travels dressed as a reply.
         let (tool, args) = (self.tool.clone(), args.clone());
-        let reply = interruptible(
-            || self.stop.check(),
-            &mut |_| Ok(()),
-            move |_| Ok(Reply::new(Message::new(Role::Tool, tool.call(&args)?))),
-        );
-        Ok(reply?.message.content)
+        interruptible(|| self.stop.check(), &mut |_| Ok(()), move |_| tool.call(&args))
     }
 
     fn only_reads(&self, args: &Value) -> bool {
