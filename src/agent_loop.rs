@@ -46,6 +46,17 @@ pub enum Outcome {
     Failed(String),
 }
 
+impl Outcome {
+    /// The ending for a run that an error cut off.
+    pub fn from_error(error: crate::Error) -> Outcome {
+        if error.is::<Stop>() {
+            Outcome::Stopped(error.to_string())
+        } else {
+            Outcome::Failed(error.to_string())
+        }
+    }
+}
+
 impl Agent {
     /// Works on one task until it ends, and names the ending.
     pub fn run(&mut self, task: &str) -> Outcome {

@@ -29,6 +29,11 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// A failure, for this reason.
+    pub fn error(reason: &str) -> Observation {
+        Observation::new(Err(reason.into()))
+    }
+
     /// A failure starts with `Error:`, which is how the model can tell.
     pub fn new(result: Result<String>) -> Observation {
         let ok = result.is_ok();

@@ -37,6 +37,7 @@ pub mod tools;
 // The names that nearly every program needs, so that one `use miniagent::{…}` brings them in.
 pub use hook::{Event, Hook, Stop};
 pub use message::{Message, Role, ToolCall};
+pub use model::client::Client;
 pub use model::{Model, OnText, Reply, Request, Usage};
 pub use serde_json::{Value, json}; // any JSON at all, and a macro for writing it
 pub use {agent_loop::Agent, agent_loop::Outcome, config::Config, jail::Jail, memory::Memory};

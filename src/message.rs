@@ -38,6 +38,13 @@ impl Message {
         let content = content.into();
         Message { role, content, tool_calls: Vec::new(), tool_call_id: None, extra: Map::new() }
     }
+
+    /// The message that gives the model the result of `call`.
+    pub fn tool_result(call: &ToolCall, text: impl Into<String>) -> Message {
+        let mut message = Message::new(Role::Tool, text);
+        message.tool_call_id = Some(call.id.clone());
+        message
+    }
 }
 
 /// The model's request that we run one tool. The model itself runs nothing.

@@ -51,3 +51,10 @@ pub struct Usage {
     pub prompt_tokens: u64,
     pub completion_tokens: u64,
 }
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, more: Usage) {
+        self.prompt_tokens = self.prompt_tokens.saturating_add(more.prompt_tokens);
+        self.completion_tokens = self.completion_tokens.saturating_add(more.completion_tokens);
+    }
+}

@@ -25,6 +25,7 @@ pub struct Lesson {
     options: Vec<(&'static str, &'static str)>,
     commands: Vec<(&'static str, Command)>,
     given: HashMap<String, String>,
+    runs_exercise: bool,
 }
 
 impl Lesson {
@@ -36,8 +37,18 @@ impl Lesson {
             ("--yes", "approve every call, where a lesson would ask"),
             ("--help", "show this"),
         ];
-        let (config, folder, commands, given) = Default::default();
-        Lesson { config, folder, task: None, number, about, options, commands, given }
+        let (config, folder, commands, given, runs_exercise) = Default::default();
+        Lesson {
+            config,
+            folder,
+            task: None,
+            number,
+            about,
+            options,
+            commands,
+            given,
+            runs_exercise,
+        }
     }
 
     /// Adds an option of the lesson's own: `--compare`, or `--port N` if it takes a value.
@@ -75,6 +86,16 @@ impl Lesson {
         });
         let result = result.map_err(|error| report(&Outcome::Failed(error.to_string())));
         ExitCode::from(result.unwrap_or(2))
+    }
+
+    /// [`Lesson::start`] for a `run.rs`, which also takes a task when it runs offline.
+    pub fn start_run(
+        mut self,
+        offline: fn(&Lesson) -> Result<()>,
+        live: fn(&Lesson) -> Result<u8>,
+    ) -> ExitCode {
+        self.runs_exercise = true;
+        self.start(offline, live)
     }
 
     /// Whether an option such as `--yes` was given.
@@ -150,8 +171,13 @@ impl Lesson {
     }
 
     fn usage(&self) -> String {
-        let mut text = format!("Usage: cargo lesson {} [--live [\"task\"]]\n", self.number);
-        text += &format!("Without --live, runs the demo offline. {}", self.about);
+        let (number, about) = (self.number, self.about);
+        let mut text = if self.runs_exercise {
+            format!("Usage: cargo lesson run {number} [--live] [\"task\"]\n")
+        } else {
+            format!("Usage: cargo lesson {number} [--live [\"task\"]]\n")
+        };
+        text += &format!("Without --live, it runs offline on a scripted model. {about}");
         for (usage, help) in &self.options {
             text += &format!("\n  {usage:<16}{help}");
         }
@@ -159,7 +185,7 @@ impl Lesson {
     }
 
     fn run_demo(&mut self, demo: fn(&Lesson) -> Result<()>) -> Result<()> {
-        if self.task.is_some() {
+        if self.task.is_some() && !self.runs_exercise {
             return Err("the demo follows a script. Add --live to give a task of your own".into());
         }
         let scratch = tempfile::tempdir()?;
