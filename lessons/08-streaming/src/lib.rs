@@ -8,11 +8,9 @@
 mod ctrl_c;
 mod draft;
 mod events;
-mod gate;
 mod model;
 mod screen;
-mod stop;
 mod thinking;
-mod wait;
 
-pub use {ctrl_c::CtrlC, model::Streaming, screen::Screen, stop::StopFlag, wait::interruptible};
+pub use lesson_common::{StopFlag, interruptible};
+pub use {ctrl_c::CtrlC, model::Streaming, screen::Screen};

@@ -1,9 +1,9 @@
 //! Rust cannot kill a thread. So to stop a run we raise a flag, and each slow part looks at it.
 
-use crate::gate::Gate;
-use miniagent::{Agent, Event, Hook, Result, Stop, executor::Sequential};
+use crate::{gate::Gate, lock};
+use miniagent::{Agent, Error, Event, Hook, Result, Stop, executor::Sequential};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 /// Clones are the same flag: give one to the model, one to each slow tool, and keep one.
 #[derive(Clone, Debug, Default)]
@@ -21,32 +21,49 @@ impl StopFlag {
     /// Raises this flag and its children's. Any thread may call it.
     pub fn stop(&self) {
         self.0.stopped.store(true, SeqCst);
-        let children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
-        for child in children.iter().filter_map(Weak::upgrade) {
-            StopFlag(child).stop();
+
+        for child in lock(&self.0.children).iter() {
+            if let Some(child) = child.upgrade() {
+                StopFlag(child).stop();
+            }
         }
     }
 
-    /// Lowers this flag for the next turn. Its children stay stopped, because one that is busy
-    /// may not have looked yet.
+    /// Lowers this flag for the next turn. Its children stay stopped, because a busy child
+    /// may not have looked at its flag yet.
     pub fn reset(&self) {
         self.0.stopped.store(false, SeqCst);
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.0.stopped.load(SeqCst) || self.0.parent.as_ref().is_some_and(StopFlag::is_stopped)
+        if self.0.stopped.load(SeqCst) {
+            return true;
+        }
+        match &self.0.parent {
+            Some(parent) => parent.is_stopped(),
+            None => false,
+        }
     }
 
     /// Write `flag.check()?` wherever it is safe to give up.
     pub fn check(&self) -> Result<()> {
-        if self.is_stopped() { Err(Stop("interrupted".into()).into()) } else { Ok(()) }
+        if self.is_stopped() {
+            return Err(interrupted());
+        }
+        Ok(())
     }
 
     /// A new flag that can be stopped alone, and that stops when this one does.
     pub fn child(&self) -> StopFlag {
-        let mut children = self.0.children.lock().unwrap_or_else(PoisonError::into_inner);
-        let stopped = AtomicBool::new(self.is_stopped());
-        let child = Arc::new(Shared { stopped, parent: Some(self.clone()), ..Shared::default() });
+        // Locked first, so that a stop cannot pass by before the child is in the list.
+        let mut children = lock(&self.0.children);
+        let child = Arc::new(Shared {
+            stopped: AtomicBool::new(self.is_stopped()),
+            parent: Some(self.clone()),
+            children: Mutex::default(),
+        });
+
+        // Forget the children that have finished.
         children.retain(|earlier| earlier.strong_count() > 0);
         children.push(Arc::downgrade(&child));
         StopFlag(child)
@@ -59,6 +76,11 @@ impl StopFlag {
         let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
         agent.executor = Box::new(Gate { inner, stop: self.clone() });
     }
+}
+
+/// The error that ends a run as stopped, and not as failed.
+pub(crate) fn interrupted() -> Error {
+    Stop("interrupted".into()).into()
 }
 
 impl Hook for StopFlag {

@@ -1,0 +1,26 @@
+//! What several lessons' libraries need, and no lesson teaches.
+//!
+//! - [`StopFlag`] asks a run to stop. [`wait`] has three ways to wait that notice the flag.
+//! - [`args`] reads a tool's arguments, in the forms that models really send.
+//! - [`paging`] cuts a long result into pages.
+//! - `process` starts another program, and ends all that the program started. It needs the
+//!   `process` feature.
+
+pub mod args;
+mod gate;
+pub mod paging;
+#[cfg(feature = "process")]
+pub mod process;
+mod stop;
+pub mod wait;
+
+pub use stop::StopFlag;
+pub use wait::interruptible;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks `mutex`, even if another thread panicked while it held the lock. One tool's panic must
+/// not keep us from stopping a run or ending a command.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
