@@ -23,7 +23,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    let ledger = "sencha, 10 tins, 84.00\n".repeat(170);
+    let ledger = "sencha, 10 tins, 84.00\n".repeat(100);
     for month in 1..=12 {
         std::fs::write(lesson.config.jail()?.resolve(&format!("month-{month}.csv"))?, &ledger)?;
     }

@@ -1,16 +1,19 @@
 //! Guessing at tokens. Each model cuts text its own way, so only its server can really count.
 
-use miniagent::{Message, Value};
+use miniagent::{Message, Reply, Request, Usage, Value};
 
 /// A chat template puts a few tokens of its own around each message.
 const PER_MESSAGE: u64 = 4;
 
-/// Four ASCII characters to a token, and a token for every other character, which is nearer the
-/// mark for Chinese.
+/// Four ASCII characters to a token, except that a digit is a token by itself, as it is for Qwen.
+/// So is each character outside ASCII, which is about right for Chinese.
 pub fn estimate_text(text: &str) -> u64 {
-    let ascii = text.bytes().filter(u8::is_ascii).count();
-    let other = text.chars().count() - ascii;
-    (ascii.div_ceil(4) + other) as u64
+    let mut quarters: u64 = 0;
+    for character in text.chars() {
+        let is_a_token = character.is_ascii_digit() || !character.is_ascii();
+        quarters += if is_a_token { 4 } else { 1 };
+    }
+    quarters.div_ceil(4)
 }
 
 /// Their words, their calls, and any thinking that travels with them.
@@ -18,10 +21,16 @@ pub fn estimate_messages(messages: &[Message]) -> u64 {
     let mut tokens = 0;
     for message in messages {
         tokens += PER_MESSAGE + estimate_text(&message.content);
+
         for call in &message.tool_calls {
             tokens += estimate_text(&call.summary());
         }
-        tokens += message.extra.values().filter_map(Value::as_str).map(estimate_text).sum::<u64>();
+        for (key, value) in &message.extra {
+            let is_sent = !key.starts_with("miniagent_");
+            if is_sent && let Some(text) = value.as_str() {
+                tokens += estimate_text(text);
+            }
+        }
     }
     tokens
 }
@@ -29,4 +38,25 @@ pub fn estimate_messages(messages: &[Message]) -> u64 {
 /// The tools' descriptions, which go with every request.
 pub fn estimate_tools(specs: &[Value]) -> u64 {
     specs.iter().map(|spec| estimate_text(&spec.to_string())).sum()
+}
+
+/// Its messages and its tools.
+pub fn estimate_request(request: &Request) -> u64 {
+    estimate_messages(&request.messages) + estimate_tools(&request.tools)
+}
+
+/// What a call cost: the server's count, or our estimate if the server gave none.
+pub fn usage_of(request: &Request, reply: &Reply) -> Usage {
+    if let Some(usage) = reported_usage(reply) {
+        return usage;
+    }
+    Usage {
+        prompt_tokens: estimate_request(request),
+        completion_tokens: estimate_messages(std::slice::from_ref(&reply.message)),
+    }
+}
+
+/// Some servers fill in zeros, and no real call is free.
+pub(crate) fn reported_usage(reply: &Reply) -> Option<Usage> {
+    reply.usage.filter(|usage| *usage != Usage::default())
 }

@@ -11,6 +11,6 @@ mod model;
 mod progress;
 
 pub use budget::{Budget, Spent};
-pub use estimate::{estimate_messages, estimate_text, estimate_tools};
+pub use estimate::{estimate_messages, estimate_request, estimate_text, estimate_tools, usage_of};
 pub use limits::{Limits, Prices};
 pub use model::Budgeted;

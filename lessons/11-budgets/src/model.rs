@@ -1,10 +1,11 @@
 //! The wrapper. Hooks see only the loop's calls, but a planner, a summariser and a subagent all
 //! go through the model, so this is where to count.
 
-use crate::{Budget, estimate_messages, estimate_text, estimate_tools, progress::done_so_far};
+use crate::estimate::{estimate_request, estimate_text, reported_usage, usage_of};
+use crate::{Budget, progress::done_so_far};
 use lesson_streaming::interruptible;
 use miniagent::{Model, OnText, Reply, Request, Result, Role, Usage};
-use std::{cell::Cell, slice, sync::Arc};
+use std::{cell::Cell, sync::Arc};
 
 pub struct Budgeted {
     inner: Arc<dyn Model>,
@@ -70,15 +71,12 @@ impl Budgeted {
     }
 
     fn charge_for(&self, request: &Request, reply: &Reply) {
-        match reply.usage {
-            // Some servers fill in zeros, and no real call is free.
-            Some(usage) if usage != Usage::default() => self.budget.charge(usage, false),
-            _ => self.charge_a_guess(request, estimate_messages(slice::from_ref(&reply.message))),
-        }
+        let estimated = reported_usage(reply).is_none();
+        self.budget.charge(usage_of(request, reply), estimated);
     }
 
     fn charge_a_guess(&self, request: &Request, completion_tokens: u64) {
-        let prompt_tokens = estimate_messages(&request.messages) + estimate_tools(&request.tools);
+        let prompt_tokens = estimate_request(request);
         self.budget.charge(Usage { prompt_tokens, completion_tokens }, true);
     }
 }

@@ -3,31 +3,48 @@
 use lesson_budgets::estimate_messages;
 use miniagent::{Message, Role};
 
+/// A cut just before a result would separate it from its call.
+pub(crate) fn can_cut_at(history: &[Message], index: usize) -> bool {
+    match history.get(index) {
+        Some(message) => message.role != Role::Tool,
+        None => false,
+    }
+}
+
 /// The index from which about `keep` tokens remain. The latest step stays, however large.
 pub(crate) fn choose_cut(history: &[Message], keep: u64) -> usize {
-    let (mut cut, mut tokens) = (None, 0);
+    let mut cut = None;
+    let mut tokens = 0;
     for index in (0..history.len()).rev() {
         tokens += estimate_messages(&history[index..=index]);
         if tokens > keep && cut.is_some() {
             break;
         }
-        // A cut just before a result would part it from its call.
-        if history[index].role != Role::Tool {
+        if can_cut_at(history, index) {
             cut = Some(index);
         }
     }
     let cut = cut.unwrap_or(0);
-    // Between two turns is the cleanest place. But one long task can fill the context by itself.
-    (cut..history.len()).find(|&index| history[index].role == Role::User).unwrap_or(cut)
+
+    // Between two turns is the best place. But one long task can fill the context by itself.
+    let next_turn = history[cut..].iter().position(is_from_user);
+    cut + next_turn.unwrap_or(0)
 }
 
 /// The messages from `cut` on. If that is in the middle of a turn, its question goes in front.
 pub(crate) fn kept_after(history: &[Message], cut: usize) -> Vec<Message> {
     let (older, recent) = history.split_at(cut);
     let mut kept = Vec::new();
-    if recent.first().is_none_or(|first| first.role != Role::User) {
-        kept.extend(older.iter().rfind(|message| message.role == Role::User).cloned());
+
+    let starts_a_turn = recent.first().is_some_and(is_from_user);
+    if !starts_a_turn && let Some(question) = older.iter().rposition(is_from_user) {
+        kept.push(older[question].clone());
     }
+
     kept.extend_from_slice(recent);
     kept
+}
+
+fn is_from_user(message: &Message) -> bool {
+    message.role == Role::User
 }

@@ -1,4 +1,6 @@
+mod sizes;
 mod stacked;
+mod stored;
 
 use lesson_budgets::estimate_messages;
 use lesson_compaction::Compaction;

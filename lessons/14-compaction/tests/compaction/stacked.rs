@@ -79,7 +79,7 @@ fn streaming_parallel_calls_approval_tracing_a_budget_and_compaction_stack() -> 
     config.set("LLM_API_KEY", KEY);
     config.set("BUDGET_TOKENS", "800");
     config.set("BUDGET_SECONDS", "3600");
-    config.set("CONTEXT_TOKENS", "2000");
+    config.set("CONTEXT_TOKENS", "3200");
 
     let stop = StopFlag::default();
     let model = Streaming::new(Client::new(&config)?, stop.clone());
