@@ -1,5 +1,7 @@
 //! Finds the lessons. A lesson is any folder named `NN-name`, so there is no list to keep up.
 
+pub mod project;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io, process::Command};
 
@@ -20,6 +22,16 @@ impl Lesson {
     /// The name of the example target that is its demo.
     pub fn demo(&self) -> String {
         format!("demo-{:02}", self.number)
+    }
+
+    /// The name of the example target that runs its exercise in an agent.
+    pub fn run(&self) -> String {
+        format!("run-{:02}", self.number)
+    }
+
+    /// Whether its folder holds a file such as `exercise.rs`.
+    pub fn has(&self, file: &str) -> bool {
+        self.folder.join(file).is_file()
     }
 
     /// From the page's first line: `# 1. The title`.

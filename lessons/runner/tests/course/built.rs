@@ -4,9 +4,12 @@ use lesson_runner::{Lesson, cargo};
 use serde_json::Value;
 use std::{collections::HashMap, path::PathBuf, sync::LazyLock};
 
-/// Each program by its source file. This is the build that `cargo test --workspace` has just made,
-/// so asking costs nothing. Building lesson by lesson would compile shared crates many times over.
-static PROGRAMS: LazyLock<HashMap<PathBuf, PathBuf>> = LazyLock::new(|| {
+/// A package's Cargo.toml, and the name of one of its targets.
+type Target = (PathBuf, String);
+
+/// Each target's program. This is the build that `cargo test --workspace` has just made, so asking
+/// costs nothing. Building lesson by lesson would compile shared crates many times over.
+static PROGRAMS: LazyLock<HashMap<Target, PathBuf>> = LazyLock::new(|| {
     let mut build = cargo();
     build.args(["test", "--no-run", "--message-format=json-render-diagnostics"]);
     match crate::chosen() {
@@ -19,13 +22,16 @@ static PROGRAMS: LazyLock<HashMap<PathBuf, PathBuf>> = LazyLock::new(|| {
     for line in String::from_utf8(output.stdout).unwrap().lines() {
         let built: Value = serde_json::from_str(line).unwrap();
         if let Some(program) = built["executable"].as_str() {
-            programs.insert(built["target"]["src_path"].as_str().unwrap().into(), program.into());
+            let manifest = built["manifest_path"].as_str().unwrap();
+            let name = built["target"]["name"].as_str().unwrap();
+            programs.insert((manifest.into(), name.into()), program.into());
         }
     }
     programs
 });
 
-pub fn program(lesson: &Lesson, file: &str) -> &'static PathBuf {
-    let program = PROGRAMS.get(&lesson.folder.join(file));
-    program.unwrap_or_else(|| panic!("{}: Cargo.toml has no target for {file}", lesson.name))
+/// `target` is a name such as `demo-04` or `solution`.
+pub fn program(lesson: &Lesson, target: &str) -> &'static PathBuf {
+    let program = PROGRAMS.get(&(lesson.folder.join("Cargo.toml"), target.to_string()));
+    program.unwrap_or_else(|| panic!("{}: Cargo.toml has no target named {target}", lesson.name))
 }

@@ -1,0 +1,22 @@
+//! `cargo lesson new DIR [--full]`.
+
+use lesson_runner::project::{Template, create};
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+pub fn new(arguments: &[&str]) -> io::Result<ExitCode> {
+    let (folder, template) = match *arguments {
+        [folder] if !folder.starts_with('-') => (folder, Template::Small),
+        [folder, "--full"] | ["--full", folder] if !folder.starts_with('-') => {
+            (folder, Template::Full)
+        }
+        _ => return Err(io::Error::other("write `cargo lesson new DIR [--full]`")),
+    };
+
+    for file in create(Path::new(folder), template)? {
+        println!("Wrote {}", file.display());
+    }
+    println!("\nGo to {folder}. Its README.md says how to run, test and install your agent.");
+    Ok(ExitCode::SUCCESS)
+}
