@@ -58,7 +58,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
         patch("at 8.50"),
         say("Sencha is 9.00 in both files."),
     ]);
-    show_turn(&mut agent(lesson, script)?, "Put sencha up to 9.00.");
+    show_turn(&mut agent(lesson, script)?, "Raise the price of sencha to 9.00.");
     Ok(())
 }
 

@@ -1,20 +1,39 @@
 //! Lesson 15: an edit that cannot land in the wrong place. Check it with `cargo lesson check 15`.
+#![allow(unused_variables)] // only until you use the arguments
 
-use miniagent::Result;
+use miniagent::{Jail, Result, Tool, Value, files, json, tool::text_arg};
+use std::fs;
 
-/// Adds `new_line` below the one line of `text` that contains `anchor`.
-/// Every line of `text` has an ending: all `\n`, or all `\r\n`.
-fn insert_after(text: &str, anchor: &str, new_line: &str) -> Result<String> {
-    // TODO: this adds it below every such line, and says nothing if there is none. Return an error
-    // for none, and for several an error with their line numbers. Keep the file's line endings.
-    let mut result = String::new();
-    for line in text.lines() {
-        result += &format!("{line}\n");
-        if line.contains(anchor) {
-            result += &format!("{new_line}\n");
-        }
+pub struct EditFile(pub Jail);
+
+impl Tool for EditFile {
+    fn spec(&self) -> Value {
+        json!({"name": "edit_file",
+            "description": "Change part of a file: replace old_text with new_text.",
+            "parameters": {"type": "object", "required": ["path", "old_text", "new_text"],
+                "properties": {
+                    "path": {"type": "string"},
+                    "old_text": {"type": "string", "description": "Exact text now in the file"},
+                    "new_text": {"type": "string"}}}})
     }
-    Ok(result)
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let path = self.0.resolve(&text_arg(args, "path")?)?;
+        let text = fs::read_to_string(&path)?;
+        let edited = replace(&text, &text_arg(args, "old_text")?, &text_arg(args, "new_text")?)?;
+        files::replace(&path, &edited)?;
+        Ok("The file was changed.".to_string())
+    }
 }
 
+/// `text` with the quote `old` changed to `new`.
+/// The lines of `text` all end in `\n`, or all in `\r\n`. `old` and `new` use only `\n`.
+fn replace(text: &str, old: &str, new: &str) -> Result<String> {
+    // TODO: make the edit if the quote matches in exactly one place, and keep the line endings.
+    // Otherwise return an error that tells the model what to do. If the quote matches in several
+    // places, the error gives their line numbers, counted from 1. An empty quote is an error too.
+    Err("`replace` in exercise.rs is not written yet".into())
+}
+
+#[cfg(test)]
 mod checks;

@@ -1,25 +1,52 @@
 //! Lesson 15's solution.
 
-use miniagent::Result;
+use miniagent::{Jail, Result, Tool, Value, files, json, tool::text_arg};
+use std::fs;
 
-/// Adds `new_line` below the one line of `text` that contains `anchor`.
-/// Every line of `text` has an ending: all `\n`, or all `\r\n`.
-fn insert_after(text: &str, anchor: &str, new_line: &str) -> Result<String> {
-    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let mut result = String::new();
-    let mut found = Vec::new();
-    for (index, line) in text.lines().enumerate() {
-        result += &format!("{line}{ending}");
-        if line.contains(anchor) {
-            result += &format!("{new_line}{ending}");
-            found.push(index + 1);
-        }
+pub struct EditFile(pub Jail);
+
+impl Tool for EditFile {
+    fn spec(&self) -> Value {
+        json!({"name": "edit_file",
+            "description": "Change part of a file: replace old_text with new_text.",
+            "parameters": {"type": "object", "required": ["path", "old_text", "new_text"],
+                "properties": {
+                    "path": {"type": "string"},
+                    "old_text": {"type": "string", "description": "Exact text now in the file"},
+                    "new_text": {"type": "string"}}}})
     }
-    match found.len() {
-        0 => Err(format!("no line contains {anchor:?}. Read the file again").into()),
-        1 => Ok(result),
-        _ => Err(format!("{anchor:?} is on lines {found:?}. Quote more of the line").into()),
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let path = self.0.resolve(&text_arg(args, "path")?)?;
+        let text = fs::read_to_string(&path)?;
+        let edited = replace(&text, &text_arg(args, "old_text")?, &text_arg(args, "new_text")?)?;
+        files::replace(&path, &edited)?;
+        Ok("The file was changed.".to_string())
     }
 }
 
+/// `text` with the quote `old` changed to `new`.
+/// The lines of `text` all end in `\n`, or all in `\r\n`. `old` and `new` use only `\n`.
+fn replace(text: &str, old: &str, new: &str) -> Result<String> {
+    if old.is_empty() {
+        return Err("`old_text` is empty. Quote the text to change".into());
+    }
+
+    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let old = old.replace('\n', ending);
+    let new = new.replace('\n', ending);
+
+    let mut lines = Vec::new();
+    for (start, _) in text.match_indices(&old) {
+        lines.push(text[..start].matches('\n').count() + 1);
+    }
+
+    match lines.len() {
+        0 => Err("`old_text` is not in the file. Read the file, and quote it exactly".into()),
+        1 => Ok(text.replace(&old, &new)),
+        _ => Err(format!("`old_text` matches at lines {lines:?}. Quote more").into()),
+    }
+}
+
+#[cfg(test)]
 mod checks;

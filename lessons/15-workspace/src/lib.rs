@@ -1,20 +1,25 @@
 //! The file tools of a working agent: find a file, read a page of it, and change a few lines.
 //!
-//! [`add_tools`] adds all eight. Other tools can build on the same pieces: [`walk()`] lists a
-//! folder, [`page()`] cuts a long result into pages, and [`args`] reads optional arguments.
+//! Read `edit.rs` first. [`add_tools`] adds all eight tools, and [`preview()`] says what a call
+//! would change. Other tools can build on [`walk()`], which lists a folder.
 
-pub mod args;
+mod change;
 mod draft;
 mod edit;
+mod endings;
 mod find;
 mod grep;
-mod page;
 mod patch;
+mod paths;
+mod preview;
 mod read;
-mod replace;
+mod search;
+mod text;
 mod walk;
+mod write;
 
-pub use page::page;
+pub use lesson_common::{args, paging::page};
+pub use preview::{Preview, preview};
 pub use walk::{Entry, walk};
 
 use miniagent::{Jail, Registry, executor::OUTPUT_CAP};
@@ -25,12 +30,12 @@ pub fn add_tools(tools: &mut Registry, jail: &Jail) {
     let cap = tools.output_cap.unwrap_or(OUTPUT_CAP);
     let workspace = Workspace { jail: jail.clone(), cap };
     tools.add(read::ReadFile(workspace.clone()));
-    tools.add(edit::WriteFile(workspace.clone()));
+    tools.add(write::WriteFile(workspace.clone()));
     tools.add(edit::EditFile(workspace.clone()));
     tools.add(patch::ApplyPatch(workspace.clone()));
-    tools.add(find::ListDir(workspace.clone()));
-    tools.add(find::FindFiles(workspace.clone()));
-    tools.add(find::Glob(workspace.clone()));
+    tools.add(find::Find::InFolder(workspace.clone()));
+    tools.add(find::Find::ByWords(workspace.clone()));
+    tools.add(find::Find::ByGlob(workspace.clone()));
     tools.add(grep::Grep(workspace));
 }
 

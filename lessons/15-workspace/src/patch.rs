@@ -1,8 +1,9 @@
 //! `apply_patch`: several edits, in several files, that all happen or all don't.
 
-use crate::args::{flag, optional_text};
-use crate::draft::{Draft, check_size, take_turn};
-use crate::{Workspace, replace::replace};
+use crate::Workspace;
+use crate::draft::{Draft, take_turn};
+use crate::edit::{NEW_TEXT, OLD_TEXT, replace};
+use lesson_common::args::{PATH, flag, optional_text, with_synonyms};
 use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 
 const ACTIONS: [&str; 3] = ["add", "replace", "delete"];
@@ -29,19 +30,13 @@ impl Tool for ApplyPatch {
 
     fn call(&self, args: &Value) -> Result<String> {
         let dry_run = flag(args, "dry_run")?;
-        let edits = args["edits"].as_array().filter(|list| (1..=MAX_EDITS).contains(&list.len()));
-        let edits = edits.ok_or(format!("give `edits` as a list of 1 to {MAX_EDITS} objects"))?;
         let _turn = take_turn();
-        let mut draft = Draft::default();
-        for (number, edit) in (1..).zip(edits) {
-            let refuse = |error| format!("nothing was changed. Edit {number}: {error}");
-            apply(&mut draft, &self.0.jail, edit).map_err(refuse)?;
-        }
+        let draft = plan(&self.0.jail, args)?;
         if dry_run {
-            return Ok(format!("Dry run: nothing was changed.\n{}", draft.diff(self.0.cap)));
+            return Ok(format!("Dry run: nothing was changed.\n{}", draft.short_diff(self.0.cap)));
         }
         draft.save()?;
-        Ok(draft.diff(self.0.cap))
+        Ok(draft.short_diff(self.0.cap))
     }
 
     fn only_reads(&self, args: &Value) -> bool {
@@ -49,29 +44,50 @@ impl Tool for ApplyPatch {
     }
 }
 
-fn apply(draft: &mut Draft, jail: &Jail, edit: &Value) -> Result<()> {
-    let name = text_arg(edit, "path")?;
-    let action = text_arg(edit, "action")?;
-    let old = optional_text(edit, "old_text")?;
-    // A quote in the wrong argument would otherwise delete the whole file.
-    if action == "delete" && optional_text(edit, "new_text")?.is_some() {
-        return Err("delete takes no `new_text`. Quote what to remove in `old_text`".into());
-    }
-    let file = draft.file(jail, &name)?;
-    *file = match (action.as_str(), file.as_deref(), old) {
-        ("add", None, _) => Some(text_arg(edit, "new_text")?),
-        ("add", Some(_), _) => return Err(format!("{name:?} already exists. Use replace").into()),
-        ("replace" | "delete", None, _) => return Err(format!("there is no file {name:?}").into()),
-        ("replace", Some(text), old) => {
-            Some(replace(text, &old.unwrap_or_default(), &text_arg(edit, "new_text")?, false)?)
-        }
-        ("delete", Some(text), Some(old)) => Some(replace(text, &old, "", false)?),
-        // The draft is of the file that the link leads to, and that is not the one to delete.
-        ("delete", Some(_), None) if jail.resolve(&name)?.is_symlink() => {
-            return Err(format!("{name:?} is a link, and a patch deletes only files").into());
-        }
-        ("delete", Some(_), None) => None,
-        _ => return Err(format!("`action` is {action:?}. Use one of {ACTIONS:?}").into()),
+pub fn plan(jail: &Jail, args: &Value) -> Result<Draft> {
+    let edits = match args["edits"].as_array() {
+        Some(edits) if (1..=MAX_EDITS).contains(&edits.len()) => edits,
+        _ => return Err(format!("give `edits` as a list of 1 to {MAX_EDITS} objects").into()),
     };
-    check_size(file.as_deref().unwrap_or_default())
+
+    let mut draft = Draft::new(jail);
+    for (index, edit) in edits.iter().enumerate() {
+        if let Err(error) = apply(&mut draft, jail, edit) {
+            return Err(format!("nothing was changed. Edit {}: {error}", index + 1).into());
+        }
+    }
+    Ok(draft)
+}
+
+fn apply(draft: &mut Draft, jail: &Jail, edit: &Value) -> Result<()> {
+    let edit = with_synonyms(edit, &[PATH, OLD_TEXT, NEW_TEXT, ("new_text", &["content", "text"])]);
+    let name = text_arg(&edit, "path")?;
+    let action = text_arg(&edit, "action")?;
+    let old = optional_text(&edit, "old_text")?.unwrap_or_default();
+    let exists = draft.has(&name)?;
+
+    match action.as_str() {
+        "add" if exists => Err(format!("{name:?} already exists. Use replace").into()),
+        "add" => draft.write(&name, text_arg(&edit, "new_text")?),
+        "replace" | "delete" if !exists => {
+            Err(format!("there is no file {name:?}. Use list_dir to see what there is").into())
+        }
+        "replace" => {
+            let new = text_arg(&edit, "new_text")?;
+            draft.write(&name, replace(&draft.read(&name)?, &old, &new, false)?)
+        }
+        // A quote in the wrong argument would otherwise delete the whole file.
+        "delete" if optional_text(&edit, "new_text")?.is_some() => {
+            Err("delete takes no `new_text`. Quote what to remove in `old_text`".into())
+        }
+        "delete" if !old.is_empty() => {
+            draft.write(&name, replace(&draft.read(&name)?, &old, "", false)?)
+        }
+        // The draft follows links, and the file behind a link is not the one to delete.
+        "delete" if jail.root.join(&name).is_symlink() => {
+            Err(format!("{name:?} is a link, and a patch deletes only files. Tell the user").into())
+        }
+        "delete" => draft.delete(&name),
+        _ => Err(format!("`action` is {action:?}. Use one of {ACTIONS:?}").into()),
+    }
 }

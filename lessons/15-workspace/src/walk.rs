@@ -1,8 +1,9 @@
 //! The one walk behind `list_dir`, `find_files`, `glob` and `grep`.
 
+use crate::paths::{is_closed, name_of, resolve};
 use ignore::WalkBuilder;
 use miniagent::{Jail, Result};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// Far more than a large project has, and few enough to hold in memory.
 const MAX_ENTRIES: usize = 500_000;
@@ -25,17 +26,27 @@ pub struct Entry {
 /// whatever a `.gitignore` in the workspace names, unless `start` itself is such a folder.
 /// No file is opened, so binary files are listed like any other.
 pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
-    let missing = |error| format!("cannot open {start:?}: {error}. Try list_dir on its parent");
-    let start = jail.resolve(start)?.canonicalize().map_err(missing)?;
+    jail.resolve(start)?;
+    let mut entries = walk_project(jail, start, recursive)?;
+    entries.retain(|entry| !entry.name.split('/').any(|part| part.starts_with('.')));
+    Ok(entries)
+}
+
+/// The same as [`walk`], but with a project's ordinary dot-files.
+pub fn walk_project(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
+    let missing = |error| format!("cannot open {start:?}: {error}. Call again without `path`");
+    let start = resolve(jail, start)?.canonicalize().map_err(missing)?;
     if start.is_dir() {
-        start.read_dir().map_err(missing)?; // so that a locked folder does not pass for empty
+        start.read_dir().map_err(missing)?; // so that a locked folder does not look empty
     }
+
     // Coming down from the top picks up each .gitignore on the way to `start`.
     let mut entries = walk_from(jail, &jail.root, &start, recursive)?;
     if entries.is_empty() {
         // `start` is itself ignored, but it was asked for by name.
         entries = walk_from(jail, &start, &start, recursive)?;
     }
+
     entries.retain(|entry| !(entry.is_dir && entry.path == start));
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(entries)
@@ -44,15 +55,17 @@ pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
 /// `start` and what is in it, as reached from the folder `top`.
 fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<Vec<Entry>> {
     let start_depth = start.strip_prefix(top)?.components().count();
-    let goal = start.to_path_buf();
     let mut walker = WalkBuilder::new(top);
     // Only the workspace's own rules count, whether or not it is a git repository.
-    walker.require_git(false).parents(false).git_global(false).follow_links(false);
+    walker.require_git(false).parents(false).git_global(false);
+    walker.follow_links(false).hidden(false);
     walker.max_depth(if recursive { None } else { Some(start_depth + 1) });
+
+    let root = jail.root.clone();
+    let goal = start.to_path_buf();
     walker.filter_entry(move |found| {
-        // The walker hides dot-files too, but a line such as `!.env` would bring one back.
-        let hidden = found.file_name().as_encoded_bytes().starts_with(b".");
-        !hidden && (found.depth() > start_depth || goal.starts_with(found.path()))
+        let on_the_way = found.depth() > start_depth || goal.starts_with(found.path());
+        on_the_way && found.path().strip_prefix(&root).is_ok_and(|inside| !is_closed(inside))
     });
 
     let mut entries = Vec::new();
@@ -64,8 +77,7 @@ fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<V
         if entries.len() > MAX_ENTRIES {
             return Err(format!("there are over {MAX_ENTRIES} files. Give a smaller `path`").into());
         }
-        let name = found.path().strip_prefix(&jail.root)?.to_string_lossy();
-        let name = name.replace(MAIN_SEPARATOR, "/");
+        let name = name_of(jail, found.path());
         entries.push(Entry { path: found.into_path(), name, is_dir: kind.is_dir() });
     }
     Ok(entries)

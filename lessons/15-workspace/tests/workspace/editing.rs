@@ -115,3 +115,32 @@ fn a_file_with_bare_cr_endings_is_read_searched_and_edited_like_any_other() {
     }
     assert_eq!(mac.text("f"), "x\ry\rz\rc\rb\r");
 }
+
+#[test]
+fn a_rewritten_file_keeps_its_line_endings_and_byte_order_mark() {
+    for (before, content, after) in [
+        ("\u{feff}a\r\nb\r\n", "x\ny\n", "\u{feff}x\r\ny\r\n"),
+        ("a\r\n", "x\r\ny\r\n", "x\r\ny\r\n"),
+        ("a\rb\r", "x\ny\n", "x\ry\r"),
+        ("a\n", "x\r\n", "x\r\n"),
+        ("a\0b", "x\n", "x\n"),
+    ] {
+        let shop = Shop::with(&[("f", before)]);
+        shop.call("write_file", json!({"path": "f", "content": content}));
+        assert_eq!(shop.text("f"), after);
+    }
+}
+
+#[test]
+fn the_names_that_other_agents_give_the_arguments_are_understood() {
+    let shop = Shop::with(&[]);
+    shop.call("write_file", json!({"filename": "d/f", "text": "a\nb\n"}));
+    let whole_path = shop.path("d/f");
+    shop.call("edit_file", json!({"file_path": whole_path, "old_string": "a", "new_string": "x"}));
+    let edits = json!([{"file": "d/f", "action": "delete", "old_string": "b\n"}]);
+    shop.call("apply_patch", json!({"edits": edits}));
+
+    assert_eq!(shop.call("read_file", json!({"file": "d/f"})), "1| x");
+    assert_eq!(shop.call("list_dir", json!({"directory": "d"})), "d/f");
+    assert_eq!(shop.call("grep", json!({"query": "X", "ignore_case": true})), "d/f");
+}

@@ -10,15 +10,15 @@ fn shop() -> Shop {
         ("menu.md", "\u{feff}Tea\r\n绿茶 tea\r\n\r\ntea, more tea"),
         ("orders/2026/May.CSV", "tea"),
         ("orders/june.csv", "coffee\n"),
-        ("orders/till.log", "tea"),
+        ("orders/sales.log", "tea"),
         ("photo.png", "tea\0"),
     ])
 }
 
 #[test]
-fn a_listing_leaves_out_what_is_hidden_or_ignored() {
+fn a_listing_leaves_out_what_is_secret_or_ignored() {
     let shop = shop();
-    assert_eq!(shop.call("list_dir", json!({})), "menu.md\norders/\nphoto.png");
+    assert_eq!(shop.call("list_dir", json!({})), ".gitignore\nmenu.md\norders/\nphoto.png");
     let orders = shop.call("list_dir", json!({"path": "orders/", "recursive": true}));
     assert_eq!(orders, "orders/2026/\norders/2026/May.CSV\norders/june.csv");
     assert_eq!(shop.call("list_dir", json!({"path": "orders"})), "orders/2026/\norders/june.csv");
@@ -29,8 +29,8 @@ fn a_listing_leaves_out_what_is_hidden_or_ignored() {
 fn an_ignored_path_is_opened_when_it_is_asked_for_by_name() {
     let shop = shop();
     assert_eq!(shop.call("list_dir", json!({"path": "build"})), "build/out.txt");
-    let found = shop.call("grep", json!({"pattern": "tea", "path": "orders/till.log"}));
-    assert_eq!(found, "orders/till.log");
+    let found = shop.call("grep", json!({"pattern": "tea", "path": "orders/sales.log"}));
+    assert_eq!(found, "orders/sales.log");
 }
 
 #[test]
@@ -118,4 +118,31 @@ fn a_walk_follows_no_link() {
     }
     assert_eq!(shop.call("list_dir", json!({"recursive": true})), "menu");
     assert_eq!(shop.call("grep", json!({"pattern": "tea"})), "menu");
+}
+
+#[test]
+fn utf16_is_read_by_its_mark_and_an_older_encoding_is_named_with_the_remedy() {
+    let shop = Shop::with(&[("report.pdf", "%PDF-1.4 café")]);
+    let units = || "\u{feff}tea\r\ncafé 绿茶\r\n".encode_utf16();
+    for (name, bytes) in [
+        ("little.csv", units().flat_map(u16::to_le_bytes).collect()),
+        ("big.csv", units().flat_map(u16::to_be_bytes).collect()),
+        ("cp1252.csv", b"tea\r\ncaf\xe9\r\n".to_vec()),
+        ("gbk.csv", b"\xc2\xcc\xb2\xe8\r\n".to_vec()),
+    ] {
+        std::fs::write(shop.path(name), bytes).unwrap();
+    }
+
+    assert_eq!(
+        shop.call("grep", json!({"pattern": "^café|绿茶$", "output_mode": "content"})),
+        "big.csv:2:café 绿茶\nlittle.csv:2:café 绿茶\n[1 not searched: report.pdf (a document)]\n\
+        [Not UTF-8, so skipped except for ASCII text: cp1252.csv, gbk.csv. \
+        Ask the user to save them as UTF-8]"
+    );
+    assert!(shop.call("grep", json!({"pattern": "tea"})).starts_with("big.csv\ncp1252.csv\n"));
+    assert_eq!(shop.call("read_file", json!({"path": "big.csv"})), "1| tea\n2| café 绿茶");
+    shop.refuses("read_file", json!({"path": "gbk.csv"}), "save it as UTF-8");
+    shop.refuses("read_file", json!({"path": "report.pdf"}), "read_pdf");
+    let edit = json!({"path": "big.csv", "old_text": "tea", "new_text": "x"});
+    shop.refuses("edit_file", edit, "is UTF-16");
 }

@@ -1,6 +1,8 @@
+mod dot_files;
 mod editing;
 mod finding;
 mod patching;
+mod previewing;
 mod reading;
 
 use lesson_kit::{TempDir, tempdir};

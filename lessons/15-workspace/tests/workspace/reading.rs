@@ -63,7 +63,7 @@ fn what_cannot_be_read_says_why() {
     let shop = Shop::with(&[("photo", "a\0b"), ("folder/f", "")]);
     std::fs::File::create(shop.path("huge")).unwrap().set_len(10_000_001).unwrap();
     let causes =
-        [("photo", "binary"), ("folder", "list_dir"), ("huge", "too large"), ("no", "find_files")];
+        [("photo", "binary"), ("folder", "list_dir"), ("huge", "too large"), ("no", "list_dir")];
     for (path, cause) in causes {
         shop.refuses("read_file", json!({"path": path}), cause);
     }
