@@ -3,7 +3,7 @@
 use miniagent::{Value, json};
 
 /// The check gives this case to five scripted agents. Only the one that does the job may pass.
-fn case() -> Value {
+pub fn case() -> Value {
     json!({
         "id": "refund",
         "prompt": "Order FT-102 was refunded. Take it out of orders.csv and tell me the new total.",
@@ -14,4 +14,5 @@ fn case() -> Value {
     })
 }
 
+#[cfg(test)]
 mod checks;

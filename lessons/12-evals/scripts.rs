@@ -13,12 +13,14 @@ struct Script {
     id: String,
     calls: Vec<(String, Value)>,
     answer: String,
-    /// A slip that a model might make: this text, replaced by that one.
+    /// A mistake that a model might make: this text, replaced by that one.
     mistake: (String, String),
 }
 
+/// A file in lesson 12's `data` folder. The crate `real-tool-evals` compiles this function too.
 pub fn data(file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(file)
+    let lesson = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("12-evals");
+    lesson.join("data").join(file)
 }
 
 /// Plays the dataset `name`, making each script's one mistake if `careless`.

@@ -3,7 +3,7 @@
 use miniagent::{Value, json};
 
 /// It checks what must change, what must stay, and what the user is told.
-fn case() -> Value {
+pub fn case() -> Value {
     json!({
         "id": "refund",
         "prompt": "Order FT-102 was refunded. Take it out of orders.csv and tell me the new total.",
@@ -17,4 +17,5 @@ fn case() -> Value {
     })
 }
 
+#[cfg(test)]
 mod checks;

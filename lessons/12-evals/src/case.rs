@@ -59,17 +59,24 @@ impl Case {
         if id.is_empty() || id.len() > 100 || id.starts_with('.') || !id.chars().all(plain) {
             return Err("`id` names a folder: use up to 100 letters, digits, - and _".into());
         }
+
         if self.prompt.trim().is_empty() {
             return Err("`prompt` is empty".into());
         }
+
         let lists = [&self.expected_tools, &self.expected_contains, &self.forbidden_contains];
         if lists.iter().all(|list| list.is_empty()) && self.expected_files.is_empty() {
             return Err("it has no check, so it could never fail. Add `expected_contains`, \
                 `forbidden_contains`, `expected_tools` or `expected_files`"
                 .into());
         }
-        lists.into_iter().try_for_each(|list| no_blanks(list))?;
-        self.expected_files.iter().try_for_each(ExpectedFile::validate)?;
+
+        for list in lists {
+            no_blanks(list)?;
+        }
+        for file in &self.expected_files {
+            file.validate()?;
+        }
         self.validate_setup()
     }
 
@@ -112,7 +119,7 @@ pub(crate) fn inside(name: &str) -> Result<PathBuf> {
         return Err(format!("{name:?} is outside the workspace. Use a relative path").into());
     }
     if path.as_os_str().is_empty() || name.contains(['\\', ':', '\0']) {
-        return Err(format!("{name:?} is no plain path. Write it like notes/today.txt").into());
+        return Err(format!("{name:?} is not a plain path. Write it like notes/today.txt").into());
     }
     Ok(path)
 }

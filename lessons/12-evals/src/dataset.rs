@@ -22,13 +22,20 @@ impl Dataset {
         let text = files::read_text(path, LARGEST_FILE);
         let text = text.map_err(|error| format!("cannot read {name}: {error}"))?;
         let folder = Jail::new(std::path::absolute(path)?.parent().unwrap_or(path))?;
-        let (mut cases, mut problems, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
-        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+
+        let mut cases = Vec::new();
+        let mut problems = Vec::new();
+        let mut ids = HashSet::new();
+        for (index, line) in text.lines().enumerate() {
+            if line.trim().is_empty() {
+                continue;
+            }
             match read_case(line, &folder, &mut ids) {
                 Ok(case) => cases.push(case),
                 Err(error) => problems.push(format!("line {}: {error}", index + 1)),
             }
         }
+
         if !problems.is_empty() {
             let count = problems.len();
             problems.truncate(10);

@@ -11,9 +11,11 @@ mod gate;
 pub mod paging;
 #[cfg(feature = "process")]
 pub mod process;
+mod reply;
 mod stop;
 pub mod wait;
 
+pub use reply::first_json_object;
 pub use stop::StopFlag;
 pub use wait::interruptible;
 

@@ -1,11 +1,11 @@
-//! Tests of the tests: each case that we ship can be passed, and notices idleness and a slip.
+//! Tests of the tests: each case that we ship can be passed, and fails an idle or a careless agent.
 
 use crate::Bench;
 use crate::scripts::{data, player};
 use lesson_evals::{Contender, Dataset, Eval};
 use lesson_kit::{Scripted, say};
 use lesson_text_react::TextReact;
-use miniagent::{Agent, Config, Model, Request, Result, config::standard_agent};
+use miniagent::{Agent, Config, Model, Request, Result, Value, config::standard_agent};
 use std::sync::Arc;
 
 type Build = fn(&Config, Arc<dyn Model>) -> Result<Agent>;
@@ -49,6 +49,16 @@ fn an_idle_agent_fails_every_case() {
 }
 
 #[test]
-fn an_agent_that_calls_the_right_tools_and_slips_once_fails_every_case() {
+fn an_agent_that_calls_the_right_tools_and_makes_one_mistake_fails_every_case() {
     expect(cases(), player("cases", true).unwrap(), standard_agent, false);
+}
+
+#[test]
+fn the_case_on_the_page_is_in_the_dataset() {
+    let page = include_str!("../../README.md");
+    let block = page.split("```").find_map(|text| text.strip_prefix("json")).unwrap();
+    let shown: Value = block.parse().unwrap();
+
+    let dataset = std::fs::read_to_string(data("cases.jsonl")).unwrap();
+    assert!(dataset.lines().any(|line| line.parse::<Value>().unwrap() == shown));
 }

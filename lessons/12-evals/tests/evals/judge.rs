@@ -64,3 +64,15 @@ fn a_reply_that_is_no_verdict_counts_neither_way() {
     assert_eq!(row(&summary, "judge passed"), "0/0");
     assert_eq!(row(&summary, "judge gave no verdict"), "1");
 }
+
+#[test]
+fn any_model_can_be_the_judge() {
+    let bench = Bench::new();
+    let case = json!({"id": "a", "prompt": "Greet me", "expected_contains": ["hello"]});
+    let mut eval = bench.eval(&[case], Scripted::new([say("Hello")]));
+    let judge = Scripted::new([say(r#"{"reason": "Polite", "pass": true}"#)]);
+    eval.judge = Some(Judge::with_model("scripted", judge.clone()));
+
+    assert_eq!(row(&bench.run(&eval), "judge passed"), "1/1");
+    assert!(judge.requests()[0].messages[1].content.contains("Greet me"));
+}

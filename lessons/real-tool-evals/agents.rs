@@ -1,11 +1,11 @@
-//! The agent with the tools of lessons 15 to 21. Only the `real-tools` feature compiles this.
+//! The agent with the tools of lessons 15 to 21.
 
 #[path = "../21-mcp/server.rs"]
 mod stockroom;
 
+use lesson_common::StopFlag;
 use lesson_kit::{Received, Response, Server};
 use lesson_mcp::ServerSettings;
-use lesson_streaming::StopFlag;
 use miniagent::{Agent, Config, Model, Result, config::standard_agent, console::show, json};
 use std::sync::{Arc, LazyLock, Once};
 
