@@ -1,0 +1,64 @@
+//! `cargo lesson run 0`: starts your program, and gives it a server and the shop's folder.
+
+#[cfg_attr(feature = "exercise", path = "exercise.rs")]
+#[cfg_attr(not(feature = "exercise"), path = "solution.rs")]
+mod learner;
+
+use lesson_kit::Lesson;
+use lesson_one_file::program::{self, LEARNER, Settings};
+use lesson_one_file::shop;
+use lesson_one_file::stand_in::{Detail, StandIn};
+use miniagent::{Result, console::show};
+use std::io::{IsTerminal, stderr, stdin};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if let Some(status) = program::run_if_child(learner::main) {
+        return status;
+    }
+    Lesson::new(0, "With no task, you type the questions.")
+        .option("--wire", "offline: print each whole request and reply")
+        .option("--stage N", "run our program as it is after stage N, in place of yours")
+        .start_run(offline, live)
+}
+
+fn offline(lesson: &Lesson) -> Result<()> {
+    let detail = if lesson.has("--wire") { Detail::WholeJson } else { Detail::Roles };
+    let server = StandIn::start(stderr(), detail);
+    if !run(lesson, &server.settings)? {
+        return Err("the program ended with the error above".into());
+    }
+    Ok(())
+}
+
+fn live(lesson: &Lesson) -> Result<u8> {
+    let client = lesson.client()?;
+    let key = lesson.config.get("LLM_API_KEY").unwrap_or("ollama").to_string();
+    let settings = Settings { url: client.url.clone(), model: client.model.clone(), key };
+    show("Model", &format!("{} at {}", settings.model, client.hide_key(&settings.url)));
+    show("Folder", &lesson.folder.join("shop").to_string_lossy());
+
+    let succeeded = run(lesson, &settings)?;
+    Ok(if succeeded { 0 } else { 1 })
+}
+
+/// Returns whether the program ended well.
+fn run(lesson: &Lesson, settings: &Settings) -> Result<bool> {
+    let which = match lesson.value("--stage") {
+        None => LEARNER,
+        Some(stage @ ("1" | "2" | "3" | "4" | "5")) => stage,
+        Some(other) => return Err(format!("there is no stage {other:?}. Choose 1 to 5").into()),
+    };
+    let mut command = program::command(which, settings, &shop::create(&lesson.folder)?)?;
+
+    if let Some(task) = &lesson.task {
+        // The program reads one question from each line.
+        let question = task.replace(['\r', '\n'], " ");
+        let succeeded = program::start_with(&mut command, &[&question])?.wait()?.success();
+        return Ok(succeeded);
+    }
+    if stdin().is_terminal() {
+        show("Chat", "Type a question and press Enter. Ctrl-C ends the chat.");
+    }
+    Ok(command.status()?.success())
+}

@@ -1,0 +1,46 @@
+//! Lesson 0 after stage 2: it keeps the list, with a system prompt first.
+
+use serde_json::{Value, json};
+use std::{env, error::Error, io};
+
+pub fn main() -> Result<(), Box<dyn Error>> {
+    let prompt = "You are the assistant of Fern Tea, a tea shop.";
+    let mut messages = vec![json!({"role": "system", "content": prompt})];
+
+    for line in io::stdin().lines() {
+        let question = line?;
+        messages.push(json!({"role": "user", "content": question}));
+        answer(&mut messages)?;
+    }
+    Ok(())
+}
+
+/// Answers the question at the end of `messages`.
+fn answer(messages: &mut Vec<Value>) -> Result<(), Box<dyn Error>> {
+    let reply = ask(messages)?;
+    messages.push(reply.clone());
+    println!("{}", reply["content"].as_str().unwrap_or_default());
+    Ok(())
+}
+
+/// Posts the messages, and returns the model's message.
+fn ask(messages: &[Value]) -> Result<Value, Box<dyn Error>> {
+    let model = env::var("LLM_MODEL")?;
+    let body = json!({"model": model, "messages": messages});
+
+    let key = env::var("LLM_API_KEY")?;
+    let request = ureq::post(env::var("LLM_URL")?)
+        .header("Authorization", format!("Bearer {key}"))
+        .header("Content-Type", "application/json");
+    // When a server refuses, its text says why. This setting lets us read that text.
+    let request = request.config().http_status_as_error(false).build();
+    let text = request.send(body.to_string())?.body_mut().read_to_string()?;
+
+    let response: Value = serde_json::from_str(&text).unwrap_or_default();
+    let reply = response["choices"][0]["message"].clone();
+    if reply.is_null() {
+        eprintln!("{text}");
+        return Err("the server sent no message".into());
+    }
+    Ok(reply)
+}
