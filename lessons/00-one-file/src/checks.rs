@@ -75,7 +75,10 @@ fn stage_2(program: &str) -> Result<(), String> {
 }
 
 fn stage_3(program: &str) -> Result<(), String> {
-    let run = Run::new(program, &["What does hours.txt say?"])?;
+    // A fault in a later request belongs to a later stage.
+    let run = Run::start(program, &["What does hours.txt say?"])?;
+    run.expect_accepted(1)?;
+
     let tools = items(&run.request(0)["tools"]);
     run.expect(!tools.is_empty(), "Add `tools` to the body, beside `model` and `messages`.")?;
 
@@ -127,28 +130,37 @@ fn stage_5(program: &str) -> Result<(), String> {
     run.expect(said, "When the loop reaches its bound, print a line that tells the user.")
 }
 
-/// A trial in which the program sent something, was never refused, and ended.
+/// A trial, with ways to say what was wrong in it.
 struct Run {
     questions: String,
     trial: Trial,
 }
 
 impl Run {
+    /// Fails unless the program sends something, is never refused, and ends.
     fn new(program: &str, questions: &[&str]) -> Result<Run, String> {
-        let trial = match trial::run(program, questions) {
-            Ok(trial) => trial,
-            Err(error) => return Err(format!("The program could not be started: {error}")),
-        };
-        let run = Run { questions: questions.join("  and then  "), trial };
-
-        for exchange in &run.trial.exchanges {
-            if let Err(reason) = &exchange.response {
-                run.expect(false, &format!("The server refused a request: {reason}."))?;
-            }
-        }
+        let run = Run::start(program, questions)?;
+        run.expect_accepted(run.requests())?;
         run.expect(run.trial.ended, "The program did not end. It should end when stdin does.")?;
         run.expect(run.requests() > 0, "No request came. Read stdin, and post to LLM_URL.")?;
         Ok(run)
+    }
+
+    fn start(program: &str, questions: &[&str]) -> Result<Run, String> {
+        match trial::run(program, questions) {
+            Ok(trial) => Ok(Run { questions: questions.join("  and then  "), trial }),
+            Err(error) => Err(format!("The program could not be started: {error}")),
+        }
+    }
+
+    /// Fails if the server refused one of the first `count` requests.
+    fn expect_accepted(&self, count: usize) -> Result<(), String> {
+        for exchange in self.trial.exchanges.iter().take(count) {
+            if let Err(reason) = &exchange.response {
+                return self.expect(false, &format!("The server refused a request: {reason}."));
+            }
+        }
+        Ok(())
     }
 
     /// If `holds` is false, the error has the advice, the questions and the end of the output.
