@@ -1,32 +1,49 @@
-use super::Ends;
+use super::Exec;
+use miniagent::{Jail, Result, Tool, json};
+use std::{sync::mpsc, thread, time::Duration};
 
-/// The lines "1", "2" and so on.
-fn after(lines: usize, keep: usize) -> Ends {
-    let mut ends = Ends { keep, ..Ends::default() };
-    for number in 1..=lines {
-        ends.push(number.to_string());
-    }
-    ends
+/// Calls the tool on another thread, so that a call which hangs fails with `advice`.
+fn exec(line: &str, limit_in_seconds: u64, advice: &str) -> Result<String> {
+    let folder = lesson_kit::tempdir()?;
+    let tool =
+        Exec { jail: Jail::new(folder.path())?, limit: Duration::from_secs(limit_in_seconds) };
+    let args = json!({"command": line});
+
+    let (sender, result) = mpsc::channel();
+    thread::spawn(move || sender.send(tool.call(&args)));
+    result.recv_timeout(Duration::from_secs(20)).unwrap_or_else(|_| panic!("{advice}"))
 }
 
 #[test]
-fn both_ends_of_a_long_output_are_kept() {
-    let Ends { head, tail, .. } = after(10, 2);
-    assert!(head == ["1", "2"], "of ten lines, `head` should hold 1 and 2, but it holds {head:?}");
-    assert!(tail == ["9", "10"], "`tail` should hold 9 and then 10, but it holds {tail:?}");
+fn the_result_has_the_exit_code_and_the_output() {
+    let got = exec("echo sencha&& exit 3", 40, "return as soon as the command has ended");
+    let got = got.expect("the command ended in time, so return Ok, whatever its exit code");
+    assert!(got.contains("Exit code 3"), "the result should have \"Exit code 3\": {got:?}");
+    assert!(got.contains("sencha"), "the result should have the command's output: {got:?}");
 }
 
+#[cfg(unix)]
 #[test]
-fn a_short_output_is_kept_whole_with_no_line_twice() {
-    let Ends { head, tail, dropped, .. } = after(4, 3);
-    let once = head == ["1", "2", "3"] && tail == ["4"];
-    assert!(once, "four lines should be kept as 1, 2, 3 and then 4, not {head:?} and {tail:?}");
-    assert!(dropped == 0, "no line was lost, but `dropped` is {dropped}");
+fn a_slow_command_and_its_children_are_ended_on_time() {
+    let advice = "the limit was 2 s. Drop the process before you wait for the end of its output";
+    let got = exec("echo brewing; sleep 40 & wait", 2, advice);
+    let error = got.expect_err("the command was too slow, so return an error").to_string();
+    assert!(error.contains("Timed out"), "the error should say \"Timed out\": {error:?}");
+    assert!(error.contains("brewing"), "the error should have the output so far: {error:?}");
 }
 
+#[cfg(unix)]
 #[test]
-fn the_lines_in_between_are_counted_and_not_stored() {
-    let Ends { tail, dropped, .. } = after(1000, 3);
-    assert!(tail.len() == 3, "`tail` should hold 3 lines, but it holds {}", tail.len());
-    assert!(dropped == 994, "of 1000 lines 6 are kept, so `dropped` should be 994, not {dropped}");
+fn a_command_with_a_lot_of_output_does_not_stand_still() {
+    let advice = "the pipe is full. Read the output on another thread while you wait";
+    let got = exec("seq 100000", 40, advice).expect("this command is quick, so return Ok");
+    assert!(got.contains("100000"), "the end of the output is missing");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_child_left_in_the_background_does_not_hold_up_the_result() {
+    let advice = "a child still holds the pipe. Drop the process even if it ended in time";
+    let got = exec("sleep 40 & echo left", 40, advice).expect("the shell ended, so return Ok");
+    assert!(got.contains("left"), "the result should have the command's output: {got:?}");
 }

@@ -5,8 +5,8 @@ use miniagent::console::{report, show};
 use miniagent::{Agent, Model, Result, json};
 use std::{fs, process::ExitCode, sync::Arc};
 
-const MANIFEST: &str = "[package]\nname = \"till\"\nedition = \"2024\"\n\n[workspace]\n";
-const TILL: &str = "\
+const MANIFEST: &str = "[package]\nname = \"checkout\"\nedition = \"2024\"\n\n[workspace]\n";
+const CHECKOUT: &str = "\
 /// In cents. Orders of 40.00 or more are sent free.
 pub fn postage(order: u32) -> u32 {
     if order > 4000 { 0 } else { 450 }
@@ -45,17 +45,17 @@ fn demo(lesson: &Lesson) -> Result<()> {
     // Each part below gives this agent a script of its own.
     let mut agent = agent(lesson, Scripted::new([]), &StopFlag::default())?;
     show("Demo", "Every call is approved, as with --yes.");
-    walk_out(lesson, &mut agent)?;
-    mend_the_till(lesson, &mut agent)?;
+    leave_the_jail(lesson, &mut agent)?;
+    fix_the_checkout(lesson, &mut agent)?;
     if cfg!(unix) {
         keep_running(&mut agent);
     }
     Ok(())
 }
 
-fn walk_out(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
-    heading("Walking out of the jail");
-    fs::write(lesson.folder.join("safe.txt"), "The float is 200.00")?;
+fn leave_the_jail(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
+    heading("Leaving the jail");
+    fs::write(lesson.folder.join("safe.txt"), "The safe holds 200.00")?;
     let read = if cfg!(windows) { r"type ..\safe.txt" } else { "cat ../safe.txt" };
     agent.model = Scripted::new([
         call("read_file", json!({"path": "../safe.txt"})),
@@ -68,31 +68,31 @@ fn walk_out(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
     Ok(())
 }
 
-fn mend_the_till(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
+fn fix_the_checkout(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
     heading("A whole job");
-    let project = lesson.config.jail()?.root.join("till");
+    let project = lesson.config.jail()?.root.join("checkout");
     fs::create_dir_all(project.join("src"))?;
     fs::write(project.join("Cargo.toml"), MANIFEST)?;
-    fs::write(project.join("src/lib.rs"), TILL)?;
+    fs::write(project.join("src/lib.rs"), CHECKOUT)?;
     fs::write(project.join(".gitignore"), "target\n")?;
 
-    let test = call("exec", json!({"command": TEST, "working_dir": "till"}));
-    let mend = json!({"path": "till/src/lib.rs", "action": "replace",
+    let test = call("exec", json!({"command": TEST, "working_dir": "checkout"}));
+    let fix = json!({"path": "checkout/src/lib.rs", "action": "replace",
         "old_text": "order > 4000", "new_text": "order >= 4000"});
     agent.model = Scripted::new([
         test.clone(),
         call("grep", json!({"pattern": "fn postage", "output_mode": "content"})),
-        call("read_file", json!({"path": "till/src/lib.rs", "limit": 4})),
-        call("apply_patch", json!({"edits": [mend]})),
+        call("read_file", json!({"path": "checkout/src/lib.rs", "limit": 4})),
+        call("apply_patch", json!({"edits": [fix]})),
         test,
         say("postage used > where it needed >=. The test passes now."),
     ]);
-    show_turn(agent, "The till charges postage on an order of 40.00. Fix it.");
+    show_turn(agent, "The checkout charges postage on an order of 40.00. Fix it.");
 
     // A script says that it worked whatever happened, so look at what the commands really said.
     let said = |text| agent.memory.messages.iter().any(|message| message.content.contains(text));
     if !said("test result: FAILED") || !said("test result: ok. 1 passed") {
-        return Err("the till's test did not fail and then pass. Is cargo on your PATH?".into());
+        return Err("the checkout's test did not fail and then pass. Is cargo on your PATH?".into());
     }
     Ok(())
 }
@@ -106,7 +106,7 @@ fn keep_running(agent: &mut Agent) {
         call("exec", json!({"command": "sort", "yield_time_ms": 0})),
         call("list_exec_sessions", json!({})),
         call("write_stdin", typed),
-        say("The brew timed out. In order: assam, sencha."),
+        say("The brewing timed out. In order: assam, sencha."),
     ]);
-    show_turn(agent, "Time a brew, then sort the teas.");
+    show_turn(agent, "Time the brewing, then sort the teas.");
 }

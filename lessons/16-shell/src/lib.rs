@@ -1,19 +1,21 @@
-//! A shell for the model: `exec` runs a command, and `write_stdin` and `list_exec_sessions` look
-//! after those that keep running.
+//! A shell for the model: `exec` runs a command, and `write_stdin` and `list_exec_sessions` manage
+//! those that keep running. Read `job.rs` first.
 //!
 //! A command can reach whatever its user can, so put lesson 7's `Approval` in front of these tools.
 
-mod group;
+mod ending;
+mod job;
 mod launch;
 mod output;
-mod process;
 mod sandbox;
 mod sessions;
 mod tools;
 
+pub use ending::{Ending, ending, failed};
 pub use sandbox::Sandbox;
+pub use tools::{check, command_of};
 
-use lesson_streaming::StopFlag;
+use lesson_common::StopFlag;
 use miniagent::{Config, Registry, Result, executor::OUTPUT_CAP};
 use std::sync::Arc;
 

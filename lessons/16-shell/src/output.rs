@@ -1,5 +1,5 @@
 //! A command's output, in bounded memory. The start says what began to go wrong and the end says
-//! how it finished, so the middle is what goes.
+//! how it finished, so we drop the middle.
 
 use std::collections::VecDeque;
 
@@ -21,6 +21,7 @@ impl Output {
         let (first, rest) = bytes.split_at(room.min(bytes.len()));
         self.head.extend(first);
         self.tail.extend(rest);
+
         let extra = self.tail.len().saturating_sub(self.keep);
         self.tail.drain(..extra);
         self.dropped += extra as u64;
@@ -35,7 +36,8 @@ impl Output {
             head.extend(format!("\n[{dropped} bytes left out. {advice}]\n").as_bytes());
         }
         head.extend(tail);
-        // A stray byte becomes `?`. The usual mark is three bytes long, and would break the bound.
+
+        // An invalid byte becomes `?`. The usual mark is three bytes long, and would pass the limit.
         String::from_utf8_lossy(&head).replace(char::REPLACEMENT_CHARACTER, "?")
     }
 }

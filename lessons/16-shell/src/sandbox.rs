@@ -27,8 +27,21 @@ impl fmt::Display for Sandbox {
     }
 }
 
+impl Sandbox {
+    /// The kernel says only "Permission denied", and a model then tries `sudo` or `chmod`.
+    pub(crate) fn explain(self, output: String) -> String {
+        let confined = matches!(self, Sandbox::InForce | Sandbox::Partial);
+        if !confined || !output.to_lowercase().contains("permission denied") {
+            return output;
+        }
+        let note = "A sandbox lets commands write only in the workspace and in $TMPDIR. If a write \
+            was denied, write there, or ask the user to add the folder to SHELL_WRITABLE";
+        format!("{}\n[{note}]", output.trim_end())
+    }
+}
+
 /// Does `work` on a new thread that may write only in `writable`. Landlock binds a thread and the
-/// processes that it starts, for good. So that thread is thrown away, and the agent stays free.
+/// processes that it starts, permanently. So we throw that thread away, and the agent stays free.
 pub fn confined<T: Send>(
     writable: &[PathBuf],
     work: impl FnOnce(Sandbox) -> Result<T> + Send,

@@ -1,8 +1,9 @@
 //! The three tools. Each checks all of its arguments before it does anything.
 
 use crate::sessions::Sessions;
-use lesson_workspace::args::{flag, optional_number, optional_text};
-use miniagent::{Result, Tool, Value, json, tool::text_arg};
+use lesson_common::args::{Synonyms, flag, optional_number, optional_text, with_synonyms};
+use miniagent::{Jail, Result, Tool, ToolCall, Value, json};
+use std::path::{Path, PathBuf};
 use std::{sync::Arc, time::Duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -11,26 +12,53 @@ const MAX_TIMEOUT: Duration = Duration::from_secs(86_400);
 /// How long `write_stdin` waits for a command's reply, unless it is told.
 const DEFAULT_YIELD: Duration = Duration::from_secs(1);
 
-pub struct Exec(pub Arc<Sessions>);
+const SYNONYMS: &[Synonyms] = &[
+    ("command", &["cmd"]),
+    ("working_dir", &["cwd", "workdir", "directory"]),
+    ("chars", &["input", "text"]),
+];
 
-impl Tool for Exec {
-    fn spec(&self) -> Value {
-        let shell = if cfg!(windows) { "cmd" } else { "sh" };
-        json!({"name": "exec",
-            "description": format!("Run a {shell} command. Whatever it starts ends with it."),
-            "parameters": {"type": "object", "required": ["command"], "properties": {
-                "command": {"type": "string"},
-                "working_dir": {"type": "string", "description": "Relative to the workspace"},
-                "timeout": {"type": "integer", "description": "Seconds; default 60"},
-                "yield_time_ms": {"type": "integer",
-                    "description": "Return after this long and leave it running"}}}})
+/// The command line of a call to `exec`, for showing to the user.
+pub fn command_of(call: &ToolCall) -> Option<String> {
+    if call.function.name != "exec" {
+        return None;
     }
+    let args = with_synonyms(&call.arguments().ok()?, SYNONYMS);
+    optional_text(&args, "command").ok()?
+}
 
-    fn call(&self, args: &Value) -> Result<String> {
-        let line = optional_text(args, "command")?.ok_or("give the `command` to run")?;
-        let folder = optional_text(args, "working_dir")?.unwrap_or_default();
-        let patience = yield_time(args)?;
-        let timeout = match optional_number(args, "timeout")? {
+/// An `Err` is why `exec` will refuse this call, so that nobody need be asked to approve it.
+pub fn check(jail: &Jail, call: &ToolCall) -> Result<()> {
+    if call.function.name == "exec" {
+        ExecArgs::read(jail, &call.arguments()?)?;
+    }
+    Ok(())
+}
+
+struct ExecArgs {
+    line: String,
+    folder: PathBuf,
+    timeout: Duration,
+    /// How long to wait, if the command may then be left running.
+    patience: Option<Duration>,
+}
+
+impl ExecArgs {
+    fn read(jail: &Jail, args: &Value) -> Result<ExecArgs> {
+        let args = with_synonyms(args, SYNONYMS);
+        let line = optional_text(&args, "command")?.ok_or("give the `command` to run")?;
+
+        // A model that knows where the workspace is often writes the whole path.
+        let name = optional_text(&args, "working_dir")?.unwrap_or_default();
+        let relative = Path::new(&name).strip_prefix(&jail.root).unwrap_or(Path::new(&name));
+        let folder = jail.resolve(&relative.to_string_lossy());
+        let Some(folder) = folder.ok().filter(|folder| folder.is_dir()) else {
+            let problem = format!("`working_dir` {name:?} is not a folder inside the workspace");
+            return Err(format!("{problem}. Call again without `working_dir`").into());
+        };
+
+        let patience = yield_time(&args)?;
+        let timeout = match optional_number(&args, "timeout")? {
             Some(seconds) => Duration::from_secs(seconds as u64),
             None if patience.is_some() => MAX_TIMEOUT,
             None => DEFAULT_TIMEOUT,
@@ -38,9 +66,31 @@ impl Tool for Exec {
         if timeout.is_zero() || timeout > MAX_TIMEOUT {
             return Err(format!("give `timeout` in seconds, 1 to {}", MAX_TIMEOUT.as_secs()).into());
         }
+        Ok(ExecArgs { line, folder, timeout, patience })
+    }
+}
+
+pub struct Exec(pub Arc<Sessions>);
+
+impl Tool for Exec {
+    fn spec(&self) -> Value {
+        let shell = if cfg!(windows) { "cmd" } else { "sh" };
+        json!({"name": "exec",
+            "description": format!("Run a program or {shell} command, and get its output."),
+            "parameters": {"type": "object", "required": ["command"], "properties": {
+                "command": {"type": "string"},
+                "working_dir": {"type": "string", "description": "Default: the workspace"},
+                "timeout": {"type": "integer", "description": "Seconds; default 60"},
+                "yield_time_ms": {"type": "integer",
+                    "description": "Return after this long and leave it running"}}}})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let ExecArgs { line, folder, timeout, patience } =
+            ExecArgs::read(&self.0.launcher.jail, args)?;
         let id = self.0.start(&line, &folder, timeout)?;
         if patience.is_none() {
-            // Nobody can answer it, so a command that asks a question must not wait for one.
+            // Nobody can answer a question, so a command that asks one must not wait.
             self.0.find(id)?.close_input();
         }
         self.0.report(id, patience.unwrap_or(Duration::MAX))
@@ -62,28 +112,34 @@ impl Tool for WriteStdin {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
+        let args = &with_synonyms(args, SYNONYMS);
         let id = optional_number(args, "session_id")?.ok_or("give exec's `session_id`")?;
         let chars = optional_text(args, "chars")?;
-        let (close, terminate) = (flag(args, "close_stdin")?, flag(args, "terminate")?);
+        let close = flag(args, "close_stdin")?;
+        let terminate = flag(args, "terminate")?;
         let patience = yield_time(args)?.unwrap_or(DEFAULT_YIELD);
-        let process = self.0.find(id)?;
-        // If it has ended meanwhile, how it ended is the answer.
-        if let (Some(chars), None) = (chars, process.wait(Duration::ZERO)) {
-            process.write(chars)?;
+
+        let job = self.0.find(id)?;
+        // If the command has already ended, the report below says how.
+        if let Some(chars) = chars
+            && job.end().is_none()
+        {
+            job.write(chars)?;
         }
         if close {
-            process.close_input();
+            job.close_input();
         }
         if terminate {
-            process.kill();
+            job.kill();
         }
         self.0.report(id, patience)
     }
 
     /// Text sent to a running shell is a new command, so only looking goes without approval.
     fn only_reads(&self, args: &Value) -> bool {
+        let args = &with_synonyms(args, SYNONYMS);
         let is_off = |name| matches!(flag(args, name), Ok(false));
-        let sends_nothing = text_arg(args, "chars").unwrap_or_default().is_empty();
+        let sends_nothing = matches!(optional_text(args, "chars"), Ok(None));
         sends_nothing && is_off("close_stdin") && is_off("terminate")
     }
 }

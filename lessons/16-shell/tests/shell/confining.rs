@@ -21,7 +21,8 @@ fn what_is_said_about_the_sandbox_is_what_happens() {
         let shell = Shell::with(&[("SHELL_SANDBOX", mode)]);
         assert_eq!(shell.sandbox == Sandbox::Off, mode == "off");
         let confined = matches!(shell.sandbox, Sandbox::InForce | Sandbox::Partial);
-        shell.exec("touch ../new");
+        let seen = shell.exec("touch ../new");
+        assert_eq!(seen.contains("$TMPDIR") && seen.contains("SHELL_WRITABLE"), confined, "{seen}");
         assert_eq!(shell.path("../new").exists(), !confined, "{}", shell.sandbox);
     }
 }
@@ -56,6 +57,12 @@ fn ordinary_work_is_not_hindered() {
     let work = "mkdir a && echo x > $TMPDIR/f && mv $TMPDIR/f a && cat a/f > /dev/null";
     assert_eq!(shell.exec(&format!("{work} && echo ok > /dev/stderr")), "Exit code 0\nok\n");
     assert_eq!(fs::read_to_string(shell.path("a/f")).unwrap(), "x\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn shared_memory_can_be_used() {
+    assert_eq!(Shell::with(&[]).exec("rm $(mktemp -p /dev/shm)"), "Exit code 0\n");
 }
 
 #[test]

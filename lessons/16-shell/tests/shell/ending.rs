@@ -7,7 +7,12 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::{fs::File, path::Path, thread, time::Duration};
 
-const FAMILY: &str = "trap '' TERM; sleep 600 > pipe & wait";
+/// The grandchild ignores a polite request. On Linux, `timeout` also moves it to a new group.
+const FAMILY: &str = if cfg!(target_os = "linux") {
+    "trap '' TERM; timeout 700 sh -c 'exec sleep 600 > pipe' & wait"
+} else {
+    "trap '' TERM; sleep 600 > pipe & wait"
+};
 
 /// Sends one message when the pipe has been opened, and one when nobody holds it any more.
 struct Pipe(Receiver<()>);
@@ -36,7 +41,7 @@ impl Pipe {
 }
 
 #[test]
-fn a_timeout_ends_the_whole_group_and_keeps_the_output() {
+fn a_timeout_ends_the_whole_family_and_keeps_the_output() {
     let shell = Shell::with(&[]);
     let pipe = Pipe::new(&shell.path("pipe"));
     let seen = shell.call("exec", json!({"command": format!("echo hi; {FAMILY}"), "timeout": 2}));
@@ -56,7 +61,7 @@ fn a_timeout_holds_while_nobody_is_looking() {
 }
 
 #[test]
-fn a_cancel_ends_the_whole_group_and_nothing_starts_after_it() {
+fn a_cancel_ends_the_whole_family_and_nothing_starts_after_it() {
     let shell = Shell::with(&[]);
     let pipe = Pipe::new(&shell.path("pipe"));
     thread::scope(|scope| {
@@ -70,7 +75,7 @@ fn a_cancel_ends_the_whole_group_and_nothing_starts_after_it() {
 }
 
 #[test]
-fn terminate_ends_the_whole_group() {
+fn terminate_ends_the_whole_family() {
     let shell = Shell::with(&[]);
     let pipe = Pipe::new(&shell.path("pipe"));
     shell.leave_running(FAMILY);
@@ -101,7 +106,7 @@ fn dropping_the_tools_ends_every_session() {
 
 /// The test runs a second copy of itself to be the agent.
 #[test]
-fn killing_the_agent_ends_the_whole_group() {
+fn killing_the_agent_ends_the_whole_family() {
     if let Ok(workspace) = std::env::var("BE_THE_AGENT_IN") {
         let shell = Shell::with(&[("FILE_BASE_DIR", &workspace)]);
         // Input reaches a command only once it is being watched.

@@ -12,7 +12,7 @@ use miniagent::{Registry, ToolCall, Value, executor::run_call, json};
 use std::path::PathBuf;
 
 /// Long enough never to pass. A call that returns did so because its command ended.
-const FOR_EVER: usize = 600_000;
+const FOREVER: usize = 600_000;
 
 /// A shell whose workspace is inside a folder that stands for the rest of the disk.
 struct Shell {

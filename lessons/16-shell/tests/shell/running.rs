@@ -1,5 +1,6 @@
-use crate::{FOR_EVER, Shell};
-use miniagent::{ToolCall, json};
+use crate::{FOREVER, Shell};
+use lesson_shell::{Ending, check, command_of, ending, failed};
+use miniagent::{Jail, ToolCall, json};
 
 #[test]
 fn the_result_is_the_exit_code_and_both_streams_in_order() {
@@ -17,7 +18,7 @@ fn a_command_that_reads_its_input_is_not_left_waiting() {
 
 #[test]
 fn a_command_that_ends_before_its_yield_time_returns_then() {
-    let seen = Shell::with(&[]).call("exec", json!({"command": "true", "yield_time_ms": FOR_EVER}));
+    let seen = Shell::with(&[]).call("exec", json!({"command": "true", "yield_time_ms": FOREVER}));
     assert_eq!(seen, "Exit code 0\n");
 }
 
@@ -70,7 +71,7 @@ fn a_session_takes_input_and_gives_each_piece_of_output_once() {
         seen = shell.call("write_stdin", json!({"session_id": "1", "yield_time_ms": 10}));
     }
     let last =
-        json!({"session_id": 1, "chars": "b", "close_stdin": true, "yield_time_ms": FOR_EVER});
+        json!({"session_id": 1, "chars": "b", "close_stdin": true, "yield_time_ms": FOREVER});
     assert_eq!(shell.call("write_stdin", last), "Exit code 0\nb");
     assert!(shell.call("write_stdin", json!({"session_id": 1})).contains("is not open"));
 }
@@ -101,7 +102,45 @@ fn only_looking_goes_without_approval() {
     assert!(reads("list_exec_sessions", json!({})));
     assert!(reads("write_stdin", json!({"session_id": 1, "chars": ""})));
     assert!(!reads("exec", json!({"command": "ls"})));
-    for args in [json!({"chars": 1}), json!({"terminate": "true"}), json!({"close_stdin": true})] {
+    for args in [
+        json!({"chars": 1}),
+        json!({"terminate": "true"}),
+        json!({"close_stdin": true}),
+        json!({"input": "ls\n"}),
+    ] {
         assert!(!reads("write_stdin", args));
     }
+}
+
+#[test]
+fn a_program_can_tell_how_a_command_ended_whatever_the_command_prints() {
+    let shell = Shell::with(&[]);
+    let slow = json!({"command": "sleep 600", "timeout": 1});
+    let running = shell.leave_running("cat");
+    let terminate = json!({"session_id": 1, "terminate": true});
+    for (result, wanted, is_failure) in [
+        (running, Some(Ending::Running), false),
+        (shell.call("write_stdin", terminate), Some(Ending::Terminated), false),
+        (shell.exec("echo Exit code 1"), Some(Ending::Exited(0)), false),
+        (shell.exec("echo Exit code 0; exit 3"), Some(Ending::Exited(3)), true),
+        (shell.exec("kill -9 $$"), Some(Ending::Signalled), true),
+        (shell.call("exec", slow), Some(Ending::TimedOut), true),
+        (shell.exec(""), None, false),
+    ] {
+        assert_eq!((ending(&result), failed(&result)), (wanted, is_failure), "{result}");
+    }
+}
+
+#[test]
+fn a_call_can_be_shown_and_checked_before_it_runs() {
+    let shell = Shell::with(&[]);
+    let jail = Jail::new(&shell.path("")).unwrap();
+    let args = json!({"cmd": "touch here", "cwd": jail.root});
+    let call = ToolCall::new("exec", args.clone());
+    assert_eq!(command_of(&call).unwrap(), "touch here");
+    assert!(check(&jail, &call).is_ok() && !shell.path("here").exists());
+    assert!(check(&jail, &ToolCall::new("exec", json!({"cmd": "ls", "cwd": ".."}))).is_err());
+
+    shell.call("exec", args);
+    assert!(shell.path("here").exists());
 }
