@@ -1,24 +1,44 @@
 //! Asking the person at the terminal.
 
-use crate::{Answer, kind};
-use miniagent::{Result, Stop, ToolCall};
+use crate::{Answer, Question, kind};
+use miniagent::{Result, Stop, Value};
 use rustyline::{Behavior, Config, DefaultEditor, error::ReadlineError};
 use std::io::{IsTerminal, Write, stderr, stdin};
 
-pub fn ask(call: &ToolCall) -> Result<Answer> {
-    // A piped line is the next task, not consent. Nor can anyone agree to what they can't see.
-    if !stdin().is_terminal() || !stderr().is_terminal() {
+/// These arguments say what a call acts on, so they are shown first.
+const SHOWN_FIRST: [&str; 4] = ["action", "path", "filename", "command"];
+
+/// A piped line is the next task, not consent. And nobody can agree to what they cannot see.
+pub fn someone_is_at_terminal() -> bool {
+    stdin().is_terminal() && stderr().is_terminal()
+}
+
+/// Shows the whole call, and waits for an answer.
+pub fn ask_at_terminal(question: &Question) -> Result<Answer> {
+    if !someone_is_at_terminal() {
         return Ok(Answer::Nobody);
     }
-    // In full, and as the tool will get them. The `[Act]` line is cut short.
-    for (name, value) in call.arguments()?.as_object().into_iter().flatten() {
-        writeln!(stderr(), "  {}", visible(&format!("{name}: {value}")))?;
+
+    let mut request = kind(&question.call);
+    if let Some(subagent) = &question.subagent {
+        let name = format!("{} ({})", subagent.task_id, subagent.label);
+        let heading = format!("Subagent {name} asks, in {}:", subagent.folder.root.display());
+        writeln!(stderr(), "\n{}", visible(&heading))?;
+        request = format!("{request} for {name}");
     }
-    let prompt = format!("Allow {}? [y]es, [n]o, [a]lways: ", visible(&kind(call)));
+
+    match &question.diff {
+        Some(diff) => show_diff(diff)?,
+        None => show_arguments(&question.call.arguments()?)?,
+    }
+    read_answer(&format!("Allow {}? [y]es, [n]o, [a]lways: ", visible(&request)))
+}
+
+fn read_answer(prompt: &str) -> Result<Answer> {
     let setup = Config::builder().behavior(Behavior::PreferTerm).build();
     let mut editor = DefaultEditor::with_config(setup)?;
     loop {
-        let line = match editor.readline(&prompt) {
+        let line = match editor.readline(prompt) {
             Err(ReadlineError::Interrupted) => return Err(Stop("you pressed Ctrl-C".into()).into()),
             Err(ReadlineError::Eof) => return Ok(Answer::Nobody),
             line => line?,
@@ -32,13 +52,65 @@ pub fn ask(call: &ToolCall) -> Result<Answer> {
     }
 }
 
-/// The model wrote this text. Characters that move the cursor, or that turn a line round, could
-/// make one call look like another, so they are spelled out.
-fn visible(text: &str) -> String {
+/// In full, and as the tool will get them. The `[Act]` line is cut short.
+fn show_arguments(arguments: &Value) -> Result<()> {
+    for name in SHOWN_FIRST {
+        if let Some(value) = arguments.get(name) {
+            show_argument(name, value)?;
+        }
+    }
+    for (name, value) in arguments.as_object().into_iter().flatten() {
+        if !SHOWN_FIRST.contains(&name.as_str()) {
+            show_argument(name, value)?;
+        }
+    }
+    Ok(())
+}
+
+/// Text is shown as text, not as JSON. A bar marks each of its lines, so that none of them can
+/// look like another argument or like our question.
+fn show_argument(name: &str, value: &Value) -> Result<()> {
+    let text = match value {
+        Value::String(text) => text.clone(),
+        other => format!("{other:#}"),
+    };
+    if !text.contains('\n') {
+        writeln!(stderr(), "  {}: {}", visible(name), visible(&text))?;
+        return Ok(());
+    }
+
+    writeln!(stderr(), "  {}:", visible(name))?;
+    for line in text.split_terminator('\n') {
+        writeln!(stderr(), "  | {}", visible(line))?;
+    }
+    Ok(())
+}
+
+/// Added lines are green, and removed lines are red.
+fn show_diff(diff: &str) -> Result<()> {
+    let use_colour = std::env::var("NO_COLOR").unwrap_or_default().is_empty();
+    for line in diff.lines() {
+        let line = visible(line);
+        match line.chars().next() {
+            Some('+') if use_colour => writeln!(stderr(), "  \x1b[32m{line}\x1b[0m")?,
+            Some('-') if use_colour => writeln!(stderr(), "  \x1b[31m{line}\x1b[0m")?,
+            _ => writeln!(stderr(), "  {line}")?,
+        }
+    }
+    Ok(())
+}
+
+/// Spells out the characters that move the cursor, reverse a line or have no width. A model writes
+/// the text of a call, and with these it could make one call look like another. Tabs stay.
+pub fn visible(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
-        let turns = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || turns {
+        let is_control = character.is_control() && character != '\t';
+        let is_invisible = matches!(
+            character,
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
+        );
+        if is_control || is_invisible {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -1,6 +1,6 @@
 mod terminal;
 
-use lesson_jail::{Answer, Approval};
+use lesson_jail::{Answer, Approval, NOBODY, Subagent};
 use lesson_kit::{Scripted, calls, say, tempdir};
 use miniagent::tools::file_io::FileIo;
 use miniagent::{Agent, Event, Hook, Jail, Outcome, Stop, ToolCall, Value, json};
@@ -98,4 +98,33 @@ fn an_open_question_does_not_hold_up_a_copy() {
     assert!(refusal(&mut child, "write").is_some());
     gate.wait();
     assert_eq!(asking.join().unwrap(), None);
+}
+
+#[test]
+fn an_always_is_listed_and_can_be_withdrawn_through_any_clone() {
+    let mut approval = answering(&[Answer::Always, Answer::Always, Answer::No]);
+    refusal(&mut approval, "write");
+    refusal(&mut approval, "append");
+    assert_eq!(approval.always_allowed(), ["file_io append", "file_io write"]);
+
+    assert!(approval.clone().withdraw("file_io write"));
+    assert!(!approval.withdraw("file_io write"));
+    assert!(refusal(&mut approval, "write").is_some());
+    assert_eq!(refusal(&mut approval, "append"), None);
+}
+
+#[test]
+fn a_subagents_question_has_its_name_and_reaches_only_an_asker_that_can_show_it() {
+    let folder = tempdir().unwrap();
+    let subagent = Subagent::new("sub-1", "tins", &Jail::new(folder.path()).unwrap(), || false);
+    let approval = Approval::asking(|question| {
+        assert_eq!(question.subagent.as_ref().unwrap().label, "tins");
+        assert_eq!(question.diff.as_deref(), Some("+tea"));
+        Ok(Answer::Yes)
+    });
+    let approval = approval.with_diff(|_| Some("+tea".to_string()));
+    assert_eq!(refusal(&mut approval.for_subagent(subagent.clone()), "write"), None);
+
+    let mut parent_only = answering(&[]).for_subagent(subagent);
+    assert_eq!(refusal(&mut parent_only, "write").as_deref(), Some(NOBODY));
 }

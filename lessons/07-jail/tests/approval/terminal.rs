@@ -1,28 +1,54 @@
 //! These tests need a stdin of their own, so each starts itself again as a child process.
+#![cfg(unix)]
 
 use crate::refusal;
 use lesson_jail::Approval;
-use std::process::{Command, Stdio};
-use std::{env, io::Write};
+use std::io::{IsTerminal, Write};
+use std::process::Command;
+use std::{env, fs::File};
 
 const CHILD: &str = "APPROVAL_TEST_CHILD";
 
+/// A new terminal that no window shows.
+fn unused_terminal() -> File {
+    File::options().read(true).write(true).open("/dev/ptmx").unwrap()
+}
+
+/// Runs one test of this file again, with the streams that `child` was given.
+fn passes_as_child(child: &mut Command, test: &str) {
+    let output = child.arg(test).env(CHILD, "1").output().unwrap();
+    let log = String::from_utf8(output.stdout).unwrap();
+    assert!(log.contains("ok. 1 passed"), "{log}");
+}
+
+/// Stderr is a terminal here, so only the check of stdin can refuse.
 #[test]
 fn a_piped_yes_is_not_consent() {
     if env::var_os(CHILD).is_some() {
-        assert!(refusal(&mut Approval::terminal(), "write").unwrap().contains("nobody"));
+        assert!(std::io::stderr().is_terminal());
+        let refusal = refusal(&mut Approval::terminal(), "write");
+        assert_eq!(refusal.as_deref(), Some(lesson_jail::NOBODY));
         return;
     }
     let (reader, mut writer) = std::io::pipe().unwrap();
     writer.write_all(b"y\n").unwrap();
     drop(writer);
+
     let mut child = Command::new(env::current_exe().unwrap());
-    child.arg("a_piped_yes_is_not_consent").env(CHILD, "1").stdin(Stdio::from(reader));
-    let log = String::from_utf8(child.output().unwrap().stdout).unwrap();
-    assert!(log.contains("ok. 1 passed"), "{log}");
+    passes_as_child(child.stdin(reader).stderr(unused_terminal()), "a_piped_yes_is_not_consent");
 }
 
-#[cfg(unix)]
+#[test]
+fn nobody_is_asked_a_question_that_they_cannot_see() {
+    if env::var_os(CHILD).is_some() {
+        assert!(std::io::stdin().is_terminal());
+        assert!(!lesson_jail::someone_is_at_terminal());
+        return;
+    }
+    let mut child = Command::new(env::current_exe().unwrap());
+    passes_as_child(child.stdin(unused_terminal()), "nobody_is_asked_a_question");
+}
+
 #[test]
 #[ignore = "needs tmux"]
 fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
@@ -32,8 +58,9 @@ fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
         let mut approval = Approval::terminal();
         let mut verdicts = Vec::new();
         for action in ["one", "two", "three", "four", "four", "five", "six"] {
-            let content = format!("{}\u{1b}[2J\u{202e}end", "tea ".repeat(100));
-            let call = ToolCall::new("t", json!({"action": action, "content": content}));
+            let content = format!("first\n{}\u{1b}[2J\u{202e}end", "tea ".repeat(100));
+            let call =
+                ToolCall::new("t", json!({"action": action, "content": content, "path": "a"}));
             verdicts.push(match approval.refuse(&call, false) {
                 Ok(None) => "run",
                 Ok(Some(reason)) if reason.contains("nobody") => "nobody",
@@ -50,7 +77,8 @@ fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
         (env::current_exe().unwrap().display().to_string(), format!("{CHILD}=1"));
     let test = ["env", &child, &program, "--ignored", "--nocapture", "a_person_sees"];
     tmux.run(&[&["new-session", "-d", "-x", "200", "-y", "100"][..], &test].concat());
-    tmux.wait_for(r"tea \u001b[2J\u{202e}end");
+    tmux.wait_for("  action: one\n  path: a\n  content:\n  | first\n  | tea tea");
+    tmux.wait_for(r"tea \u{1b}[2J\u{202e}end");
     for (prompt, keys) in [
         ("Allow t one?", &["YES", "Enter"][..]),
         ("Allow t two?", &["maybe", "Enter"]),
@@ -67,10 +95,8 @@ fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
 }
 
 /// A tmux server of the test's own, with its socket in this folder.
-#[cfg(unix)]
 struct Tmux(lesson_kit::TempDir);
 
-#[cfg(unix)]
 impl Tmux {
     fn command(&self) -> Command {
         let mut tmux = Command::new("tmux");
@@ -97,7 +123,6 @@ impl Tmux {
     }
 }
 
-#[cfg(unix)]
 impl Drop for Tmux {
     fn drop(&mut self) {
         let _ = self.command().arg("kill-server").output();
