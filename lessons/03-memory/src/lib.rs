@@ -26,6 +26,11 @@ impl Notes {
         Ok(notes)
     }
 
+    /// The same notes without that check, for a program that must start even if they are broken.
+    pub fn unchecked(path: &Path) -> Notes {
+        Notes { path: path.to_path_buf() }
+    }
+
     /// Gives the agent both halves: the tool that writes and the hook that reads.
     pub fn add_to(&self, agent: &mut Agent) {
         agent.tools.add(self.clone());

@@ -1,5 +1,6 @@
 //! What is known about one subagent.
 
+use crate::folder::own_folder;
 use miniagent::{Event, Outcome, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,12 @@ pub struct Child {
     pub stop_reason: Option<String>,
     pub final_content: Option<String>,
     pub error: Option<String>,
+    /// The kind of each call that the user refused, such as `write_file`.
+    pub refused: Vec<String>,
+    /// The kind of each call that was refused because nobody was there to ask.
+    pub unasked: Vec<String>,
+    /// `None` if it has a folder of its own. See [`Child::folder`].
+    pub(crate) given_folder: Option<String>,
     /// Whether the parent has been told how it ended.
     #[serde(skip)]
     pub delivered: bool,
@@ -50,6 +57,18 @@ pub enum Progress<'a> {
 }
 
 impl Child {
+    pub(crate) fn new(task_id: String, task: &str, label: &str) -> Child {
+        Child { task_id, label: label.to_string(), task: task.to_string(), ..Child::default() }
+    }
+
+    /// Where it works, as a path from the parent's workspace. `.` is that workspace itself.
+    pub fn folder(&self) -> String {
+        match &self.given_folder {
+            Some(folder) => folder.clone(),
+            None => own_folder(&self.task_id),
+        }
+    }
+
     pub fn has_ended(&self) -> bool {
         !matches!(self.phase, Phase::Initializing | Phase::Running)
     }
@@ -65,11 +84,37 @@ impl Child {
         format!("{} ({}) {state}", self.task_id, self.label)
     }
 
-    /// The status, and the answer or the error if there is one.
+    /// The status, what was refused, and the answer or the error. A long report is cut at its end,
+    /// so the refusals come before the answer.
     pub(crate) fn report(&self) -> String {
-        match self.final_content.as_ref().or(self.error.as_ref()) {
-            Some(text) => format!("{}: {text}", self.status()),
-            None => self.status(),
+        let mut report = self.status();
+        if !self.refused.is_empty() {
+            report += &format!(" [Not run, as the user refused: {}]", self.refused.join(", "));
+        }
+        if !self.unasked.is_empty() {
+            let calls = self.unasked.join(", ");
+            report += &format!(" [Not run, as nobody was there to approve: {calls}]");
+        }
+        if let Some(text) = self.final_content.as_ref().or(self.error.as_ref()) {
+            report += &format!(": {text}");
+        }
+        report
+    }
+
+    pub(crate) fn end(&mut self, outcome: Outcome, was_cancelled: bool) {
+        self.stop_reason = Some(stop_reason(&outcome).to_string());
+        self.phase = Phase::Error;
+        match outcome {
+            Outcome::Answered(answer) => {
+                self.phase = Phase::Done;
+                self.final_content = Some(answer);
+            }
+            _ if was_cancelled => self.phase = Phase::Cancelled,
+            Outcome::StepLimit(steps) => {
+                self.error = Some(format!("no answer after {steps} steps"));
+            }
+            Outcome::Stopped(why) | Outcome::Failed(why) => self.error = Some(why),
+            other => self.error = Some(format!("{other:?}")),
         }
     }
 }

@@ -1,13 +1,32 @@
 //! The five tools through which a parent sees its children.
 
-use crate::{Child, Subagents};
+use crate::{Child, Place, Subagents};
 use miniagent::{Agent, Event, Hook, Result, Tool, Value, json, tool::text_arg};
 use std::time::Duration;
 
+const MAX_LABEL: usize = 40;
+
 impl Subagents {
-    /// Makes `agent` the parent. Run it through [`Subagents::turn`] from then on.
+    /// Makes `agent` the parent. Run it through [`Subagents::turn`] from then on. A child that is
+    /// given no `folder` gets a new one.
     pub fn attach(&self, agent: &mut Agent) {
-        agent.tools.add(Spawn(self.clone()));
+        self.add_tools(agent, false);
+    }
+
+    /// The same, for a workspace that is the user's own project. A child that is given no `folder`
+    /// works in the whole workspace, so no folder of ours is left in the project.
+    pub fn attach_in_project(&self, agent: &mut Agent) {
+        self.add_tools(agent, true);
+    }
+
+    fn add_tools(&self, agent: &mut Agent, in_project: bool) {
+        // `spawn` does not only read, since its child may write. But each of the child's calls
+        // meets this same approval, so a question about `spawn` itself would add nothing.
+        self.parent.approval.exempt("spawn");
+        // Nobody should need permission to make an agent do less.
+        self.parent.approval.exempt("cancel_subagent");
+
+        agent.tools.add(Spawn { subagents: self.clone(), in_project });
         agent.tools.add(List(self.clone()));
         agent.tools.add(Status(self.clone()));
         agent.tools.add(Wait(self.clone()));
@@ -23,23 +42,34 @@ impl Hook for ForgetOnClear {
     fn watch(&mut self, event: Event) -> Result<()> {
         if let Event::Cleared = event {
             self.0.cancel_all();
-            self.0.state().children.iter_mut().for_each(|child| child.delivered = true);
+            for child in &mut self.0.state().children {
+                child.delivered = true;
+            }
         }
         Ok(())
     }
 }
 
-struct Spawn(Subagents);
+struct Spawn {
+    subagents: Subagents,
+    in_project: bool,
+}
 
 impl Tool for Spawn {
     fn spec(&self) -> Value {
+        let mut properties = json!({
+            "task": {"type": "string", "description": "Everything that it needs to know"},
+            "label": {"type": "string", "description": "A short name"},
+            "folder": {"type": "string", "description": "Where it works. Default: the workspace"},
+        });
+        if !self.in_project {
+            properties["folder"]["description"] = json!("Where it works. Default: a new folder");
+            properties["files"] = json!({"type": "array", "items": {"type": "string"},
+                "description": "Files to copy to the new folder"});
+        }
         json!({"name": "spawn",
-            "description": "Start a subagent in the background. It sees only `task` and `files`.",
-            "parameters": {"type": "object", "required": ["task"], "properties": {
-                "task": {"type": "string", "description": "Everything that it needs to know"},
-                "label": {"type": "string", "description": "A short name"},
-                "files": {"type": "array", "items": {"type": "string"},
-                    "description": "Workspace files to copy to its folder"}}}})
+            "description": "Give a long, separate task to a subagent. It cannot see this chat.",
+            "parameters": {"type": "object", "required": ["task"], "properties": properties}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
@@ -47,19 +77,41 @@ impl Tool for Spawn {
         if task.trim().is_empty() {
             return Err("`task` is empty. Say what the subagent should do".into());
         }
-        let label = text_arg(args, "label").ok().filter(|label| !label.trim().is_empty());
-        let label: String = label.as_ref().unwrap_or(&task).trim().chars().take(40).collect();
+        let label = given_text(args, "label").unwrap_or(task.clone());
+        let label: String = label.trim().chars().take(MAX_LABEL).collect();
+
+        let child = self.subagents.start(&task, &label, self.place(args)?)?;
+        let folder = match child.folder().as_str() {
+            "." => "the workspace".to_string(),
+            folder => folder.to_string(),
+        };
+        let advice = "Call subagent_wait, or be told when it ends.";
+        Ok(format!("Started {} in {folder}. {advice}", child.task_id))
+    }
+}
+
+impl Spawn {
+    fn place(&self, args: &Value) -> Result<Place> {
         let files: Option<Vec<String>> = serde_json::from_value(args["files"].clone())
             .map_err(|_| "give `files` as a list of paths")?;
-        let id = self.0.spawn(&task, &label, &files.unwrap_or_default())?.task_id;
-        Ok(format!("Started {id} in subagents/{id}. Call subagent_wait, or be told when it ends."))
-    }
+        let files = files.unwrap_or_default();
 
-    /// It adds a new folder and changes nothing that exists. Each call that the child makes meets
-    /// the approval rule by itself, so there is nothing to ask about here.
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
+        match given_text(args, "folder") {
+            Some(_) if !files.is_empty() => {
+                Err("give `folder` or `files`, not both. Name the files in `task`".into())
+            }
+            Some(folder) => Ok(Place::Existing(folder)),
+            // The child can read every file where it is, so nothing needs copying.
+            None if self.in_project => Ok(Place::Existing(".".to_string())),
+            None => Ok(Place::NewFolder(files)),
+        }
     }
+}
+
+/// Models often send an empty string for an argument that they mean to leave out.
+fn given_text(args: &Value, name: &str) -> Option<String> {
+    let text = text_arg(args, name).ok()?;
+    if text.trim().is_empty() { None } else { Some(text.trim().to_string()) }
 }
 
 struct List(Subagents);
@@ -108,10 +160,12 @@ impl Tool for Wait {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let seconds = text_arg(args, "timeout").unwrap_or("120".into()).trim().parse();
-        let seconds = seconds.ok().filter(|seconds| (0.0..=600.0).contains(seconds));
-        let seconds = seconds.ok_or("give `timeout` in seconds, from 0 to 600")?;
-        Ok(describe(&self.0.wait(&task_id(args)?, Duration::from_secs_f64(seconds))?))
+        let seconds = given_text(args, "timeout").unwrap_or("120".to_string());
+        let timeout = match seconds.parse() {
+            Ok(seconds) if (0.0..=600.0).contains(&seconds) => Duration::from_secs_f64(seconds),
+            _ => return Err("give `timeout` in seconds, from 0 to 600".into()),
+        };
+        Ok(describe(&self.0.wait(&task_id(args)?, timeout)?))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -130,11 +184,6 @@ impl Tool for Cancel {
         let task_id = task_id(args)?;
         self.0.cancel(&task_id);
         Ok(describe(&self.0.wait(&task_id, Duration::from_secs(2))?))
-    }
-
-    /// Nobody should need permission to make an agent do less.
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
     }
 }
 

@@ -1,11 +1,12 @@
 use lesson_budgets::{Budget, Limits};
+use lesson_common::StopFlag;
 use lesson_jail::{Answer, Approval};
 use lesson_kit::{Scripted, TempDir, call, say, tempdir, with_usage};
-use lesson_streaming::StopFlag;
-use lesson_subagents::{Child, Inheritance, MAX_RUNNING, Phase, Subagents, is_notice};
+use lesson_subagents::{Child, Inheritance, MAX_RUNNING, Phase, Subagents};
+use lesson_subagents::{is_from_subagents, is_notice};
 use miniagent::{Agent, Event, Jail, Model, OnText, Outcome, Reply, Request, Role, ToolCall};
 use miniagent::{Result, Value, executor::run_call, hook::emit, json, tools::file_io::FileIo};
-use std::sync::{Arc, Barrier};
+use std::sync::{Arc, Barrier, mpsc};
 use std::{fs, thread, time::Duration};
 
 struct Family {
@@ -140,7 +141,7 @@ fn a_chat_gets_the_result_before_its_next_message_and_only_then() {
     family.subagents.turn(&mut family.parent, "And now?");
     family.subagents.turn(&mut family.parent, "And now?");
     let messages = &family.parent.memory.messages;
-    let notices: Vec<bool> = messages.iter().map(|message| is_notice(&message.content)).collect();
+    let notices: Vec<bool> = messages.iter().map(is_from_subagents).collect();
     assert_eq!(notices, [true, false, false, false, false]);
 }
 
@@ -155,7 +156,17 @@ fn a_resumed_turn_does_not_go_through_the_planner() {
         Outcome::Answered("Noted.".into())
     );
     assert_eq!(family.parent.memory.messages[0].content, notice);
+    assert!(is_from_subagents(&family.parent.memory.messages[0]));
     assert!(family.parent.use_planner);
+}
+
+#[test]
+fn a_user_who_pastes_a_result_is_still_the_user() {
+    let mut family = family(answering());
+    family.spawn();
+    let pasted = family.subagents.wait_for_notice().unwrap();
+    family.subagents.turn(&mut family.parent, &pasted);
+    assert!(!is_from_subagents(&family.parent.memory.messages[0]));
 }
 
 #[test]
@@ -207,7 +218,7 @@ fn after_a_stop_a_finished_result_waits_for_the_next_message() {
 }
 
 #[test]
-fn a_child_never_asks_but_keeps_what_the_parent_was_always_allowed() {
+fn with_an_asker_for_the_parent_alone_a_child_has_only_the_always_answers() {
     let approval = Approval::new(|_| Ok(Answer::Always));
     let mut family = family_with(writing(), approval, Budget::default());
     family.spawn();
@@ -265,7 +276,10 @@ fn bad_arguments_say_what_to_do_and_start_nothing() {
         ("spawn", json!({"task": "x", "files": "a.csv"}), "a list of paths"),
         ("spawn", json!({"task": "x", "files": ["../a.csv"]}), "inside the workspace"),
         ("spawn", json!({"task": "x", "files": ["a.csv"]}), "is not a file"),
-        ("subagent_wait", json!({"task_id": "sub-9"}), "Call list_subagents"),
+        ("subagent_wait", json!({"task_id": "sub-9"}), "Start one with spawn"),
+        ("spawn", json!({"task": "x", "folder": "may"}), "is not a folder"),
+        ("spawn", json!({"task": "x", "folder": ".."}), "inside the workspace"),
+        ("spawn", json!({"task": "x", "folder": ".", "files": ["a"]}), "not both"),
         ("subagent_wait", json!({"task_id": "sub-1", "timeout": -1}), "from 0 to 600"),
         ("cancel_subagent", json!({}), "`task_id` is missing"),
     ] {
@@ -298,4 +312,87 @@ fn a_look_at_a_child_of_a_cleared_conversation_does_not_make_its_result_owed_aga
     family.call("subagent_status", json!({"task_id": "sub-1"}));
     gate.wait();
     assert!(family.ended()[0].delivered);
+}
+
+#[test]
+fn a_childs_question_reaches_the_parents_asker_with_its_name() {
+    let approval = Approval::asking(|question| {
+        let child = question.subagent.as_ref().unwrap();
+        assert!(child.label == "tins" && child.folder.root.ends_with(&child.task_id));
+        Ok(if child.task_id == "sub-1" { Answer::Yes } else { Answer::No })
+    });
+    let family = family_with(writing(), approval, Budget::default());
+    family.spawn();
+    family.spawn();
+    family.ended();
+
+    assert!(family.folder.path().join("subagents/sub-1/a.txt").exists());
+    assert!(!family.folder.path().join("subagents/sub-2/a.txt").exists());
+    let result = family.call("subagent_wait", json!({"task_id": "sub-2"}));
+    assert!(result.contains("[Not run, as the user refused: file_io write]"), "{result}");
+}
+
+#[test]
+fn a_result_says_that_nobody_could_be_asked_even_if_the_child_claims_success() {
+    let write = call("file_io", json!({"action": "write", "filename": "a.txt", "content": "tea"}));
+    let family = family(Scripted::new([write, say("I wrote it.")]));
+    family.spawn();
+    let notice = family.subagents.wait_for_notice().unwrap();
+    assert!(
+        notice.contains("nobody was there to approve: file_io write]: I wrote it."),
+        "{notice}"
+    );
+}
+
+#[test]
+fn cancelling_a_child_withdraws_its_question_and_leaves_the_parent_running() {
+    let (asked, is_asked) = mpsc::channel();
+    let approval = Approval::asking(move |question| {
+        asked.send(()).unwrap();
+        while !question.is_withdrawn() {
+            thread::sleep(Duration::from_millis(2));
+        }
+        Ok(Answer::No)
+    });
+    let family = family_with(writing(), approval, Budget::default());
+    family.spawn();
+    is_asked.recv().unwrap();
+    family.subagents.cancel("sub-1");
+
+    let child = family.ended().remove(0);
+    assert_eq!((child.phase, child.refused.len()), (Phase::Cancelled, 0));
+    assert!(!family.rules.stop.is_stopped());
+}
+
+#[test]
+fn a_stop_at_a_childs_question_stops_the_parent_too() {
+    let approval = Approval::asking(|_| Err(miniagent::Stop("Ctrl-C".into()).into()));
+    let family = family_with(writing(), approval, Budget::default());
+    family.spawn();
+    assert_eq!(family.ended()[0].phase, Phase::Cancelled);
+    assert!(family.rules.stop.is_stopped());
+}
+
+#[test]
+fn spawn_does_not_claim_to_only_read_and_yet_needs_no_approval_of_its_own() {
+    let mut family = family(answering());
+    let spawn = ToolCall::new("spawn", json!({"task": "Count"}));
+    assert!(!family.parent.tools.only_reads(&spawn));
+    let refusal = miniagent::Hook::refuse(&mut family.rules.approval, &spawn, false);
+    assert_eq!(refusal.unwrap(), None);
+}
+
+#[test]
+fn a_child_works_in_the_folder_that_it_is_given_and_in_a_project_gets_no_new_one() {
+    let mut family = family_with(writing(), Approval::yes(), Budget::default());
+    family.subagents.attach_in_project(&mut family.parent);
+    let root = family.folder.path();
+    fs::create_dir(root.join("may")).unwrap();
+    family.call("spawn", json!({"task": "Write", "folder": "may"}));
+    family.call("spawn", json!({"task": "Write", "folder": ""}));
+
+    let folders: Vec<String> = family.ended().iter().map(Child::folder).collect();
+    assert_eq!(folders, ["may", "."]);
+    assert!(root.join("may/a.txt").exists() && root.join("a.txt").exists());
+    assert!(!root.join("subagents").exists());
 }

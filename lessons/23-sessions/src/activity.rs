@@ -1,6 +1,6 @@
 //! What goes on in the background: a session's subagents, and its numbered log of events.
 
-use crate::{SessionId, Store, recorder::ending};
+use crate::{SessionId, Store, events::ending};
 use lesson_subagents::{Child, Phase};
 use miniagent::{Result, Value};
 use rusqlite::{Connection, Row, params};
@@ -34,13 +34,13 @@ impl Store {
         self.summary(id)?;
         let sql = "SELECT body, delivered, started_at, finished_at FROM subagents
             WHERE session_id = ? ORDER BY id";
-        self.connection().prepare_cached(sql)?.query_and_then([id.as_str()], read_child)?.collect()
+        self.query(sql, [id.as_str()], read_child)
     }
 
     /// Up to `limit` of the events that follow the one numbered `after`.
     pub fn events(&self, id: &SessionId, after: i64, limit: u32) -> Result<Vec<StoredEvent>> {
         let sql = format!("{EVENT} WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT ?");
-        self.query_events(&sql, params![id.as_str(), after, limit])
+        self.query(&sql, params![id.as_str(), after, limit], read_event)
     }
 
     /// The same, for one subagent.
@@ -52,13 +52,14 @@ impl Store {
         limit: u32,
     ) -> Result<Vec<StoredEvent>> {
         let sql = "WHERE session_id = ? AND task_id = ? AND seq > ? ORDER BY seq LIMIT ?";
-        self.query_events(&format!("{EVENT} {sql}"), params![id.as_str(), task_id, after, limit])
+        let values = params![id.as_str(), task_id, after, limit];
+        self.query(&format!("{EVENT} {sql}"), values, read_event)
     }
 
     /// The events that tell how a subagent's tool calls ended.
     pub fn subagent_calls(&self, id: &SessionId, task_id: &str) -> Result<Vec<StoredEvent>> {
         let sql = "WHERE session_id = ? AND task_id = ? AND name = 'subagent_tool_call_finished'";
-        self.query_events(&format!("{EVENT} {sql} ORDER BY seq"), params![id.as_str(), task_id])
+        self.query(&format!("{EVENT} {sql} ORDER BY seq"), [id.as_str(), task_id], read_event)
     }
 
     /// The number of the newest event, or 0.
@@ -95,25 +96,25 @@ impl Store {
         Ok(transaction.commit()?)
     }
 
-    /// Threads die with their process, so a child that the file calls running has failed.
-    pub(crate) fn fail_interrupted(&self) -> Result<()> {
-        let sql = "SELECT session_id, body FROM subagents WHERE finished_at IS NULL ORDER BY id";
-        let read = |row: &Row| Ok((row.get(0)?, row.get(1)?));
-        let rows: rusqlite::Result<Vec<(String, String)>> =
-            self.connection().prepare(sql)?.query_map([], read)?.collect();
-        for (id, body) in rows? {
-            let mut child: Child = serde_json::from_str(&body)?;
+    /// The sessions that have a child stored as running.
+    pub(crate) fn sessions_with_running_children(&self) -> Result<Vec<SessionId>> {
+        let sql = "SELECT DISTINCT session_id FROM subagents WHERE finished_at IS NULL";
+        self.query(sql, [], |row| Ok(SessionId::new(row.get_ref(0)?.as_str()?)?))
+    }
+
+    /// Threads die with their process. Call this only when no program has the session.
+    pub(crate) fn fail_interrupted(&self, id: &SessionId) -> Result<()> {
+        let sql = "SELECT body, delivered, started_at, finished_at FROM subagents
+            WHERE session_id = ? AND finished_at IS NULL ORDER BY id";
+        for stored in self.query(sql, [id.as_str()], read_child)? {
+            let mut child = stored.child;
             child.phase = Phase::Error;
             child.stop_reason = Some("interrupted".to_string());
             child.error = Some("the program ended while it was running".to_string());
             let (name, data) = ending(&child);
-            self.add_child_event(&SessionId::new(&id)?, &child, name, &data)?;
+            self.add_child_event(id, &child, name, &data)?;
         }
         Ok(())
-    }
-
-    fn query_events(&self, sql: &str, values: impl rusqlite::Params) -> Result<Vec<StoredEvent>> {
-        self.connection().prepare_cached(sql)?.query_and_then(values, read_event)?.collect()
     }
 }
 

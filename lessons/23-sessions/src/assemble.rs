@@ -1,56 +1,22 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
+//! The numbers in the comments are the lessons.
 
-use crate::stoppable;
+use crate::{Parts, notes, read_document, spending::Counted, stoppable};
 use lesson_budgets::{Budget, Budgeted, estimate_tools};
+use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
 use lesson_executor::Parallel;
 use lesson_jail::Approval;
 use lesson_loop::RepeatGuard;
-use lesson_memory::Notes;
-use lesson_streaming::{StopFlag, Streaming};
+use lesson_skills::Skills;
+use lesson_streaming::Streaming;
 use lesson_subagents::{Child, Inheritance, Progress, Subagents};
 use lesson_tracing::Trace;
-use miniagent::{Agent, Config, Jail, Model, Result};
-use miniagent::{config::standard_agent, model::client::Client};
-use std::sync::{Arc, Mutex};
-use std::{collections::HashSet, path::Path};
-
-/// What every agent in one program is built from.
-#[derive(Clone)]
-pub struct Parts {
-    config: Config,
-    /// `None` is the real model that the settings name.
-    model: Option<Arc<dyn Model>>,
-    /// `None` gives each agent a new one.
-    budget: Option<Budget>,
-    notes: Notes,
-    notify: fn(&str, &str),
-    said: Arc<Mutex<HashSet<String>>>,
-}
+use miniagent::{Agent, Client, Config, Jail, Model, Registry, Result, config::standard_agent};
+use std::{path::Path, sync::Arc};
 
 impl Parts {
-    /// Give a `model` to use it in place of the real one. All sessions share `notes.md` in `data`.
-    /// `notify` gets a label and a line whenever the user should be told something: pass
-    /// [`miniagent::console::show`].
-    pub fn new(
-        config: &Config,
-        model: Option<Arc<dyn Model>>,
-        data: &Path,
-        notify: fn(&str, &str),
-    ) -> Result<Parts> {
-        let mut config = config.clone();
-        config.set("MEMORY_PATH", ""); // the database takes over from memory.json
-        let notes = Notes::open(&data.join("notes.md"))?;
-        Ok(Parts { config, model, budget: None, notes, notify, said: Arc::default() })
-    }
-
-    /// A copy whose agents all spend from one new budget, so that building a session's agent again
-    /// does not refill it.
-    pub fn with_one_budget(&self) -> Result<Parts> {
-        Ok(Parts { budget: Some(Budget::from_config(&self.config)?), ..self.clone() })
-    }
-
-    /// The agent of the whole course, and its subagents. `watch` hears the news of those.
+    /// The agent of the whole course, and its subagents. `watch` hears the news of the subagents.
     pub fn full_agent(
         &self,
         workspace: &Jail,
@@ -58,91 +24,135 @@ impl Parts {
         approval: Approval,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
     ) -> Result<(Agent, Subagents)> {
-        let budget = match &self.budget {
-            Some(budget) => budget.clone(),
-            None => Budget::from_config(&self.config)?,
+        let rules = Inheritance {
+            workspace: workspace.clone(),
+            stop: stop.clone(),
+            approval,
+            budget: match &self.budget {
+                Some(budget) => budget.clone(),
+                None => Budget::from_config(&self.config)?,
+            },
         };
-        let (parts, shared) = (self.clone(), budget.clone());
-        let build_child = move |folder: &Jail, stop: &StopFlag| {
-            let mut child = parts.worker(folder, stop)?;
-            parts.add_compaction(&mut child, &shared)?;
-            Ok(child)
-        };
-        let (workspace, stop) = (workspace.clone(), stop.clone());
-        let rules = Inheritance { workspace, stop, approval, budget };
-        let subagents = Subagents::new(rules.clone(), build_child, watch);
+        let skills = Skills::load(workspace); // 19
+        let subagents = self.subagents(&rules, &skills, watch); // 22
 
-        let mut agent = self.worker(&rules.workspace, &rules.stop)?;
-        subagents.attach(&mut agent); // 22
-        self.add_compaction(&mut agent, &rules.budget)?; // 14
+        let mut agent = self.worker(workspace, stop, &skills)?;
+        if self.in_project {
+            subagents.attach_in_project(&mut agent);
+        } else {
+            subagents.attach(&mut agent);
+        }
+        self.toolset.check(&agent.tools)?;
+        self.toolset.hide_the_rest(&mut agent.tools);
+
+        let compaction = self.compaction(&agent, &rules.budget)?;
+        self.remembered(compaction)?.attach(&mut agent); // 14
         rules.budget.attach(&mut agent); // 11
         rules.stop.attach(&mut agent); // 8
         agent.hooks.push(Box::new(rules.approval)); // 7
         Ok((agent, subagents))
     }
 
-    /// What a parent and its children have in common. The numbers are the lessons.
-    fn worker(&self, workspace: &Jail, stop: &StopFlag) -> Result<Agent> {
+    /// Wherever a child works, it gets the parent's AGENTS.md and skills.
+    fn subagents(
+        &self,
+        rules: &Inheritance,
+        skills: &Skills,
+        watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
+    ) -> Subagents {
+        let parts = self.clone();
+        let skills = skills.clone();
+        let budget = rules.budget.clone();
+        let build_child = move |folder: &Jail, stop: &StopFlag| {
+            let mut child = parts.worker(folder, stop, &skills)?;
+            parts.toolset.hide_the_rest(&mut child.tools);
+            parts.compaction(&child, &budget)?.attach(&mut child);
+            Ok(child)
+        };
+        Subagents::new(rules.clone(), build_child, watch)
+    }
+
+    /// What a parent and its children have in common.
+    fn worker(&self, workspace: &Jail, stop: &StopFlag, skills: &Skills) -> Result<Agent> {
         let mut config = self.config.clone();
         config.set("FILE_BASE_DIR", &workspace.root.to_string_lossy());
-        let model: Arc<dyn Model> = match &self.model {
-            Some(model) => model.clone(),
-            None => Arc::new(Streaming::new(Client::new(&config)?, stop.clone())), // 8
-        };
-        let mut agent = standard_agent(&config, model)?;
+        let mut agent = standard_agent(&config, self.model(stop)?)?;
 
-        let tools = &mut agent.tools;
-        lesson_tools::add_tools(tools); // 2
-        lesson_workspace::add_tools(tools, workspace); // 15
-        lesson_documents::add_tools(tools, workspace); // 17
-        lesson_retrieval::add_tools(tools, workspace); // 18
-        stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves
-        let sandbox = lesson_shell::add_tools(tools, &config, stop)?; // 16
-        lesson_web::add_tools(tools, &config, stop)?; // 20
-        let mut warnings = lesson_mcp::add_tools(tools, &config, stop)?; // 21
-        warnings.extend(lesson_skills::install(&mut agent, workspace)); // 19
+        let folder = workspace.root.display();
+        let system = std::env::consts::OS;
+        agent.system_prompt += &format!("\n\nSystem: {system}. Workspace: {folder}");
+        agent.system_prompt += "\nGive paths relative to the workspace.";
+        agent.system_prompt = skills.prompt(&agent.system_prompt); // 19
 
-        self.notes.add_to(&mut agent); // 3
+        self.add_tools(&mut agent.tools, &config, stop, skills)?;
+        notes::add_to(&mut agent, self); // 3
         agent.executor = Box::new(Parallel::new(4)); // 4
         agent.hooks.push(Box::new(RepeatGuard::default())); // 5
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
         }
-        self.say_once("Shell", &sandbox.to_string());
-        warnings.iter().for_each(|warning| self.say_once("Warning", warning));
+        (self.extend)(&mut agent, workspace);
         Ok(agent)
     }
 
-    /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
-    fn add_compaction(&self, agent: &mut Agent, budget: &Budget) -> Result<()> {
-        let needed = estimate_tools(&agent.tools.specs());
-        let room = u64::from(self.config.positive("CONTEXT_TOKENS", "4096")?);
-        if self.model.is_none() && needed > room / 2 {
-            let advice = "Give the model a longer context, and set CONTEXT_TOKENS to match";
-            self.say_once(
-                "Warning",
-                &format!("the tools fill over half of {room} tokens. {advice}"),
-            );
+    fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
+        let model: Arc<dyn Model> = match &self.model {
+            Some(model) => model.clone(),
+            None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
+        };
+        match self.session.clone() {
+            Some((store, id)) => Ok(Arc::new(Counted { model, store, id })),
+            None => Ok(model),
         }
-        let model = Arc::new(Budgeted::new(agent.model.clone(), budget.clone()));
-        let notify = self.notify;
-        Compaction::new(model, room)?.notify(move |text| notify("Compact", text)).attach(agent);
+    }
+
+    fn add_tools(
+        &self,
+        tools: &mut Registry,
+        config: &Config,
+        stop: &StopFlag,
+        skills: &Skills,
+    ) -> Result<()> {
+        let workspace = config.jail()?;
+        lesson_tools::add_tools(tools); // 2
+        lesson_workspace::add_tools(tools, &workspace); // 15
+        lesson_documents::add_tools(tools, &workspace); // 17
+        read_document::add_to(tools);
+        lesson_retrieval::add_tools(tools, &workspace); // 18
+        lesson_skills::add_tools(tools, skills); // 19
+        stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves
+
+        let sandbox = lesson_shell::add_tools(tools, config, stop)?; // 16
+        lesson_web::add_tools(tools, config, stop)?; // 20
+        let mcp_warnings = lesson_mcp::add_tools(tools, config, stop)?; // 21
+
+        self.say_once("Shell", &sandbox.to_string());
+        for warning in mcp_warnings.iter().chain(&skills.warnings) {
+            self.say_once("Warning", warning);
+        }
         Ok(())
     }
 
-    /// The full agent in a folder that is thrown away: to look at, and to find bad settings early.
-    pub fn rehearse(&self) -> Result<Agent> {
-        let (mut parts, scratch) = (self.clone(), tempfile::tempdir()?);
-        parts.config.set("TRACE_DIR", "");
-        let (workspace, stop) = (Jail::new(scratch.path())?, StopFlag::default());
-        Ok(parts.full_agent(&workspace, &stop, Approval::nobody(), |_, _| Ok(()))?.0)
+    /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
+    fn compaction(&self, agent: &Agent, budget: &Budget) -> Result<Compaction> {
+        let needed = estimate_tools(&agent.tools.specs());
+        let room = u64::from(self.config.positive("CONTEXT_TOKENS", "4096")?);
+        if self.model.is_none() && needed > room / 2 {
+            let problem = format!("the tools fill over half of {room} tokens");
+            let advice = "Give the model a longer context, and set CONTEXT_TOKENS to match";
+            self.say_once("Warning", &format!("{problem}. {advice}"));
+        }
+
+        let model = Arc::new(Budgeted::new(agent.model.clone(), budget.clone()));
+        let progress = self.progress.clone();
+        Ok(Compaction::new(model, room)?.notify(move |text| progress("Compact", text)))
     }
 
-    /// A server builds many agents, and each would have the same things to say.
-    fn say_once(&self, label: &str, text: &str) {
-        if self.said.lock().is_ok_and(|mut said| said.insert(text.to_string())) {
-            (self.notify)(label, text);
-        }
+    /// A session stores its summary, so that the next agent does not pay for it again.
+    fn remembered(&self, compaction: Compaction) -> Result<Compaction> {
+        let Some((store, id)) = self.session.clone() else { return Ok(compaction) };
+        let compaction = compaction.resume(store.compaction(&id)?);
+        Ok(compaction.on_summary(move |summary, _| store.save_compaction(&id, summary)))
     }
 }

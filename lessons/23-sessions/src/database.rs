@@ -1,54 +1,73 @@
-//! Opening the database file, without ever changing one that we don't understand.
+//! Opening the database file, and upgrading an old one. A file that we don't understand is never
+//! changed.
 
 use miniagent::Result;
-use rusqlite::{Connection, config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE};
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+use rusqlite::{Connection, TransactionBehavior};
 use std::path::Path;
 
-/// Both are written into the file by schema.sql.
+/// schema.sql writes this into the file.
 const APPLICATION_ID: i64 = 1835100020;
-const VERSION: i64 = 1;
+
+/// Each script takes the database one version further. An empty database has version 0.
+const UPGRADES: [&str; 2] = [include_str!("schema.sql"), include_str!("upgrade-to-2.sql")];
 
 pub fn open(path: &Path) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
-    // Even closing would fold a leftover log into the file, so that waits until it has passed.
+    // Even closing would move a leftover log into the file, so that is off during the check.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    let is_new = inspect(&connection)?;
+    let version = inspect(&connection)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
     // A commit is now one append to a log. It survives a killed process. A power cut may lose the
-    // last few, and never leaves half of one.
+    // last few commits, and never leaves half of one.
     connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")?;
     connection.execute_batch("PRAGMA foreign_keys = ON;")?;
-    if is_new {
+    // Another program may be writing. A transaction of this kind waits for its turn at the start,
+    // where the default kind could fail halfway.
+    connection.set_transaction_behavior(TransactionBehavior::Immediate);
+
+    if version < UPGRADES.len() {
         let transaction = connection.transaction()?;
-        transaction.execute_batch(include_str!("schema.sql"))?;
+        for script in &UPGRADES[version..] {
+            transaction.execute_batch(script)?;
+        }
         transaction.commit()?;
     }
     Ok(connection)
 }
 
-/// Only reads. Says whether the database is still empty, or why we must leave it alone.
-fn inspect(connection: &Connection) -> Result<bool> {
-    let damaged = |why: String| format!("it is damaged ({why}). Restore a backup, or move it away");
-    let number = |query: &str| {
-        let number = connection.query_row(query, [], |row| row.get::<_, i64>(0));
-        number.map_err(|error| damaged(error.to_string()))
-    };
-    let (owner, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
-    if (owner, version) == (0, 0) && number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        return Ok(true);
+/// Only reads. Returns the database's version, or says why we must leave it alone.
+fn inspect(connection: &Connection) -> Result<usize> {
+    let owner = read_number(connection, "PRAGMA application_id")?;
+    let version = read_number(connection, "PRAGMA user_version")?;
+    let tables = read_number(connection, "SELECT count(*) FROM sqlite_schema")?;
+    if owner == 0 && version == 0 && tables == 0 {
+        return Ok(0);
     }
     if owner != APPLICATION_ID {
         return Err("it belongs to another program. Choose another data folder".into());
     }
-    if version > VERSION {
-        let versions =
-            format!("it has schema version {version}, and this miniagent knows {VERSION}");
-        return Err(format!("{versions}. Use a newer miniagent").into());
+
+    let newest = UPGRADES.len();
+    let version = usize::try_from(version).map_err(damaged)?;
+    if version > newest {
+        let problem = format!("it has schema version {version}, and this miniagent knows {newest}");
+        return Err(format!("{problem}. Use a newer miniagent").into());
     }
-    match connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)) {
-        Ok(verdict) if verdict == "ok" => Ok(false),
-        Ok(verdict) => Err(damaged(verdict.replace('\n', " ")).into()),
-        Err(error) => Err(damaged(error.to_string()).into()),
+
+    let verdict = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0));
+    let verdict: String = verdict.map_err(damaged)?;
+    if verdict != "ok" {
+        return Err(damaged(verdict.replace('\n', " ")).into());
     }
+    Ok(version)
+}
+
+fn read_number(connection: &Connection, query: &str) -> Result<i64> {
+    Ok(connection.query_row(query, [], |row| row.get(0)).map_err(damaged)?)
+}
+
+fn damaged(why: impl std::fmt::Display) -> String {
+    format!("it is damaged ({why}). Restore a backup, or move it away")
 }

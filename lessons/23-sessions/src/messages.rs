@@ -1,10 +1,13 @@
 //! A session's conversation.
 
-use crate::{SessionId, Store, Summary, store::one_line};
-use lesson_subagents::is_notice;
+use crate::{SessionId, Store, Summary, spending::storable, store::one_line};
+use lesson_subagents::{is_from_subagents, is_notice, notice_message};
 use miniagent::{Memory, Message, Result, Role, Usage, files};
 use rusqlite::{Connection, Row, params};
 use std::path::Path;
+
+/// A session with no title takes this many characters of its first message.
+const TITLE_LENGTH: usize = 30;
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -32,9 +35,8 @@ impl Store {
     /// The whole conversation, oldest first.
     pub fn messages(&self, id: &SessionId) -> Result<Vec<StoredMessage>> {
         self.summary(id)?;
-        let connection = self.connection();
         let sql = "SELECT id, body, ok, created_at FROM messages WHERE session_id = ? ORDER BY id";
-        connection.prepare_cached(sql)?.query_and_then([id.as_str()], read_message)?.collect()
+        self.query(sql, [id.as_str()], read_message)
     }
 
     /// The id of the newest message, or 0.
@@ -47,9 +49,16 @@ impl Store {
     pub fn import(&self, path: &Path, id: Option<&SessionId>) -> Result<Summary> {
         let refuse = |error| format!("cannot import {}: {error}", path.display());
         let mut step = Step { messages: read_memory(path).map_err(refuse)?, ..Step::default() };
-        // The file does not say which calls failed, but the executor's wording does.
-        let failures = step.messages.iter().filter(|result| result.content.starts_with("Error:"));
-        step.failed = failures.filter_map(|result| result.tool_call_id.clone()).collect();
+        // The file may not say which calls failed or which messages are from subagents, so here
+        // the wording is all that we have.
+        for message in &mut step.messages {
+            if message.content.starts_with("Error:") {
+                step.failed.extend(message.tool_call_id.clone());
+            }
+            if message.role == Role::User && is_notice(&message.content) {
+                *message = notice_message(&message.content);
+            }
+        }
 
         let mut connection = self.connection();
         let transaction = connection.transaction()?;
@@ -60,25 +69,20 @@ impl Store {
         self.summary(&id)
     }
 
-    pub(crate) fn append(&self, id: &SessionId, step: &Step) -> Result<()> {
-        let mut connection = self.connection();
-        let transaction = connection.transaction()?;
-        insert_step(&transaction, id, step)?;
-        Ok(transaction.commit()?)
-    }
-
-    /// The user said `clear`. The results of subagents are no longer owed, either.
+    /// The user said `clear`. The summary, the entries and any undelivered results go too.
     pub(crate) fn clear(&self, id: &SessionId) -> Result<()> {
         let mut connection = self.connection();
         let transaction = connection.transaction()?;
         let id = [id.as_str()];
         transaction.execute("DELETE FROM messages WHERE session_id = ?", id)?;
+        transaction.execute("DELETE FROM entries WHERE session_id = ?", id)?;
+        transaction.execute("UPDATE sessions SET compaction = NULL WHERE id = ?", id)?;
         transaction.execute("UPDATE subagents SET delivered = 1 WHERE session_id = ?", id)?;
         Ok(transaction.commit()?)
     }
 }
 
-fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<()> {
+pub(crate) fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<()> {
     let id = id.as_str();
     let sql = "INSERT INTO messages (session_id, kind, ok, body) VALUES (?, ?, ?, ?)";
     let mut insert = connection.prepare_cached(sql)?;
@@ -91,24 +95,26 @@ fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<(
         connection.execute(sql, [id, task_id])?;
     }
 
-    let first = step.messages.iter().find(|message| kind(message) == "user");
-    let title: String =
-        one_line(first.map_or("", |first| &first.content)).chars().take(30).collect();
     let sql = "UPDATE sessions SET title = iif(title = '', ?, title),
         prompt_tokens = prompt_tokens + ?, completion_tokens = completion_tokens + ?,
         updated_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
-    // SQLite has no u64, and a server that reports billions for one step is not to be believed.
-    let tokens = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
-    let (prompt, completion) = (step.usage.prompt_tokens, step.usage.completion_tokens);
-    connection.execute(sql, params![title, tokens(prompt), tokens(completion), id])?;
+    let (prompt, completion) = storable(step.usage);
+    connection.execute(sql, params![title_from(&step.messages), prompt, completion, id])?;
     Ok(())
+}
+
+fn title_from(messages: &[Message]) -> String {
+    match messages.iter().find(|message| kind(message) == "user") {
+        Some(first) => one_line(&first.content).chars().take(TITLE_LENGTH).collect(),
+        None => String::new(),
+    }
 }
 
 fn kind(message: &Message) -> &'static str {
     match message.role {
         Role::Assistant => "assistant",
         Role::Tool => "tool",
-        _ if is_notice(&message.content) => "notice",
+        _ if is_from_subagents(message) => "notice",
         _ => "user",
     }
 }

@@ -1,12 +1,16 @@
-//! The full agent, at work on one stored conversation.
+//! The idea: load a stored conversation into the agent, and add a hook that stores each step.
 
-use crate::recorder::{Recorder, child_event};
+use crate::claim::Claim;
+use crate::events::child_event;
+use crate::messages::{Step, insert_step};
 use crate::{Parts, SessionId, Store};
+use lesson_common::StopFlag;
 use lesson_jail::Approval;
-use lesson_streaming::StopFlag;
 use lesson_subagents::{Child, Progress, Subagents};
-use miniagent::{Agent, Memory, Outcome, Result};
+use miniagent::{Agent, Event, Hook, Memory, Outcome, Result};
+use std::collections::HashSet;
 
+/// The full agent, at work on one stored conversation.
 #[non_exhaustive]
 pub struct Session {
     /// Add your own hooks here, such as the console.
@@ -15,7 +19,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// Carries on from what is stored, and stores all that follows. Keep one `Session` for an id at
+    /// Continues from what is stored, and stores all that follows. Keep one `Session` for an id at
     /// a time. `on_news` hears of the subagents, each time after the news has been stored.
     pub fn open(
         parts: &Parts,
@@ -25,22 +29,36 @@ impl Session {
         approval: Approval,
         on_news: impl Fn(&Child, Progress) + Send + Sync + 'static,
     ) -> Result<Session> {
-        let (shared, shared_id) = (store.clone(), id.clone());
+        let workspace = store.workspace(id)?;
+        let claim = store.claim(id)?;
+
+        // The children's threads store their own news.
+        let (child_store, child_id) = (store.clone(), id.clone());
         let watch = move |child: &Child, progress: Progress| {
             if let Some((name, data)) = child_event(child, progress) {
-                shared.add_child_event(&shared_id, child, name, &data)?;
+                child_store.add_child_event(&child_id, child, name, &data)?;
             }
             on_news(child, progress);
             Ok(())
         };
-        let (mut agent, subagents) =
-            parts.full_agent(&store.workspace(id)?, stop, approval, watch)?;
+        let parts = parts.for_session(store, id)?;
+        let (mut agent, subagents) = parts.full_agent(&workspace, stop, approval, watch)?;
 
-        let messages = store.messages(id)?.into_iter().map(|stored| stored.message).collect();
-        let memory = Memory::from_messages(messages);
-        agent.memory = memory.map_err(|error| format!("session {id} is damaged: {error}"))?;
-        subagents.restore(store.subagents(id)?.into_iter().map(|stored| stored.child).collect());
-        agent.hooks.push(Box::new(Recorder::new(store.clone(), id.clone(), subagents.clone())));
+        agent.memory = load_memory(store, id)?;
+        let mut children = Vec::new();
+        for stored in store.subagents(id)? {
+            children.push(stored.child);
+        }
+        subagents.restore(children);
+
+        agent.hooks.push(Box::new(Recorder {
+            store: store.clone(),
+            id: id.clone(),
+            subagents: subagents.clone(),
+            step: Step::default(),
+            stored_as_delivered: delivered_ids(&subagents),
+            _claim: claim,
+        }));
         Ok(Session { agent, subagents })
     }
 
@@ -53,4 +71,74 @@ impl Session {
     pub fn resume(&mut self, notice: &str) -> Outcome {
         self.subagents.resume(&mut self.agent, notice)
     }
+}
+
+fn load_memory(store: &Store, id: &SessionId) -> Result<Memory> {
+    let mut messages = Vec::new();
+    for stored in store.messages(id)? {
+        messages.push(stored.message);
+    }
+    let memory = Memory::from_messages(messages);
+    Ok(memory.map_err(|error| format!("session {id} is damaged: {error}"))?)
+}
+
+/// The hook that stores each step.
+struct Recorder {
+    store: Store,
+    id: SessionId,
+    subagents: Subagents,
+    /// What is not stored yet. If a write fails, it stays here and goes in with the next step.
+    step: Step,
+    stored_as_delivered: HashSet<String>,
+    /// Keeps other programs out of this session for as long as the agent exists.
+    _claim: Claim,
+}
+
+impl Hook for Recorder {
+    fn watch(&mut self, event: Event) -> Result<()> {
+        match event {
+            Event::Replied(reply) => self.step.usage += reply.usage.unwrap_or_default(),
+            Event::Observed(call, result) if !result.ok => self.step.failed.push(call.id.clone()),
+            Event::Committed(messages) => {
+                self.step.messages.extend_from_slice(messages);
+                self.save().map_err(|error| format!("could not save the session: {error}"))?;
+            }
+            // A reply that was dropped by a stop has still been paid for.
+            Event::Finished(_) => self.save()?,
+            Event::Cleared => {
+                self.step.messages.clear();
+                self.store.clear(&self.id)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Recorder {
+    /// A child's result and the mark that it was delivered go into one transaction. So after a
+    /// crash the parent has either been told, or will be.
+    fn save(&mut self) -> Result<()> {
+        let delivered = delivered_ids(&self.subagents);
+        self.step.delivered = delivered.difference(&self.stored_as_delivered).cloned().collect();
+
+        let mut connection = self.store.connection();
+        let transaction = connection.transaction()?;
+        insert_step(&transaction, &self.id, &self.step)?;
+        transaction.commit()?;
+
+        self.step = Step::default();
+        self.stored_as_delivered = delivered;
+        Ok(())
+    }
+}
+
+fn delivered_ids(subagents: &Subagents) -> HashSet<String> {
+    let mut ids = HashSet::new();
+    for child in subagents.list() {
+        if child.delivered {
+            ids.insert(child.task_id);
+        }
+    }
+    ids
 }

@@ -1,10 +1,10 @@
 //! Some tools were written before there was a stop flag, and a search or a long PDF takes seconds.
 
-use lesson_streaming::{StopFlag, interruptible};
+use lesson_common::{StopFlag, interruptible};
 use miniagent::{Registry, Result, Tool, Value};
 use std::sync::Arc;
 
-/// Lets a stop walk away from any call to these tools that only reads.
+/// After a stop, nobody waits any longer for a call to these tools that only reads.
 pub fn wrap_all(tools: &mut Registry, stop: &StopFlag) {
     for tool in tools.by_name.values_mut() {
         *tool = Arc::new(Stoppable { tool: tool.clone(), stop: stop.clone() });

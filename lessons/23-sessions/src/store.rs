@@ -1,11 +1,13 @@
 //! The data folder, and the list of sessions in it.
 
+use crate::claim::{Claims, Lock};
 use crate::{SessionId, database};
-use miniagent::{Jail, Result, Usage, files};
-use rusqlite::{Connection, Row, params};
+use lesson_common::lock;
+use miniagent::{Result, Usage, files};
+use rusqlite::{Connection, Params, Row, params};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, fs::File};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 const MAX_TITLE: usize = 200;
 
@@ -15,26 +17,19 @@ const SUMMARY: &str = "SELECT id, title, created_at, updated_at, prompt_tokens, 
         WHERE session_id = sessions.id AND kind = 'user' ORDER BY id DESC LIMIT 1),
     (SELECT substr(body ->> 'content', 1, 200) FROM messages
         WHERE session_id = sessions.id AND kind = 'assistant' AND body ->> 'content' != ''
-        ORDER BY id DESC LIMIT 1)
+        ORDER BY id DESC LIMIT 1),
+    total_prompt_tokens, total_completion_tokens, workspace
     FROM sessions";
 
-/// Clones share one connection, and take turns at it.
+/// Clones share one connection, and take turns to use it.
 #[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
     connection: Arc<Mutex<Connection>>,
+    pub(crate) claims: Claims,
+    /// The folder in which new sessions work. `None` gives each one a folder of its own.
+    pub(crate) new_workspace: Option<String>,
     _lock: Arc<Lock>,
-}
-
-/// With one program in the folder at a time, a child found running at the start must be dead.
-/// The system frees the lock however we exit.
-struct Lock(File);
-
-/// Closing the file is not enough while a command that is just starting has a copy of it.
-impl Drop for Lock {
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +40,13 @@ pub struct Summary {
     pub title: String,
     pub created_at: String,
     pub updated_at: String,
+    /// The tokens of the agent's own steps.
     pub usage: Usage,
+    /// The tokens of every model call, with plans, summaries and subagents. A call for which the
+    /// server reports none is estimated.
+    pub total_usage: Usage,
+    /// The folder that the user chose. `None` if the session has one of its own.
+    pub workspace: Option<PathBuf>,
     /// Tool results are not counted.
     pub message_count: u32,
     /// The first 200 characters, as is the next.
@@ -61,23 +62,38 @@ pub enum Refusal {
     LongTitle,
     NotFound(SessionId),
     Exists(SessionId),
+    /// Another program is working on this session.
+    InUse(SessionId),
 }
 
 impl Store {
-    /// Opens `sessions.db` in `folder`, making both if need be.
+    /// Opens `sessions.db` in `folder`, and makes both if they are missing. Other programs may
+    /// have the same folder open.
     pub fn open(folder: &Path) -> Result<Store> {
-        let place = folder.display();
-        let lock = files::append(&folder.join("sessions.lock"));
-        let lock = lock.map_err(|error| format!("cannot keep data in {place}: {error}"))?;
-        let busy = format!("another miniagent is using {place}. Close it, or use another --data");
-        lock.try_lock().map_err(|_| busy)?;
-        let lock = Lock(lock);
+        let folder_lock = share_folder(folder)?;
 
+        // Two programs that start together must not both create or upgrade the database.
+        let opening = Lock(files::append(&folder.join("opening.lock"))?);
+        opening.0.lock()?;
         let path = folder.join("sessions.db");
         let refuse = |error| format!("{} was left as it is: {error}", path.display());
-        let connection = Arc::new(Mutex::new(database::open(&path).map_err(refuse)?));
-        let store = Store { folder: folder.canonicalize()?, connection, _lock: Arc::new(lock) };
-        store.fail_interrupted()?;
+        let store = Store {
+            folder: folder.canonicalize()?,
+            connection: Arc::new(Mutex::new(database::open(&path).map_err(refuse)?)),
+            claims: Claims::default(),
+            new_workspace: None,
+            _lock: Arc::new(folder_lock),
+        };
+
+        // Claiming a session marks its dead children as failed. If another program has the
+        // session, the claim is refused, and those children really are running.
+        for id in store.sessions_with_running_children()? {
+            if let Err(error) = store.claim(&id)
+                && !error.is::<Refusal>()
+            {
+                return Err(error);
+            }
+        }
         Ok(store)
     }
 
@@ -89,16 +105,13 @@ impl Store {
 
     /// The last changed come first.
     pub fn list(&self) -> Result<Vec<Summary>> {
-        let connection = self.connection();
-        let mut query = connection.prepare(&format!("{SUMMARY} ORDER BY updated_at DESC, id"))?;
-        query.query_and_then([], read_summary)?.collect()
+        self.query(&format!("{SUMMARY} ORDER BY updated_at DESC, id"), [], read_summary)
     }
 
     pub fn summary(&self, id: &SessionId) -> Result<Summary> {
-        let connection = self.connection();
-        let mut query = connection.prepare_cached(&format!("{SUMMARY} WHERE id = ?"))?;
-        let found = query.query_and_then([id.as_str()], read_summary)?.next();
-        found.unwrap_or_else(|| Err(Refusal::NotFound(id.clone()).into()))
+        let mut found =
+            self.query(&format!("{SUMMARY} WHERE id = ?"), [id.as_str()], read_summary)?;
+        Ok(found.pop().ok_or_else(|| Refusal::NotFound(id.clone()))?)
     }
 
     pub fn rename(&self, id: &SessionId, title: &str) -> Result<Summary> {
@@ -108,19 +121,13 @@ impl Store {
         self.summary(id)
     }
 
-    /// Forgets the messages, subagents and events. The files in the workspace are the user's work,
-    /// and stay.
+    /// Forgets all that the database has about the session. The files in its workspace are the
+    /// user's work, and stay.
     pub fn delete(&self, id: &SessionId) -> Result<()> {
-        match self.connection().execute("DELETE FROM sessions WHERE id = ?", [id.as_str()])? {
-            0 => Err(Refusal::NotFound(id.clone()).into()),
-            _ => Ok(()),
-        }
-    }
-
-    /// The session's own folder, `workspaces/<id>`.
-    pub fn workspace(&self, id: &SessionId) -> Result<Jail> {
         self.summary(id)?;
-        Jail::new(&self.folder.join("workspaces").join(id.key()))
+        let _claim = self.claim(id)?;
+        self.connection().execute("DELETE FROM sessions WHERE id = ?", [id.as_str()])?;
+        Ok(())
     }
 
     /// The data folder, as an absolute path.
@@ -141,17 +148,39 @@ impl Store {
                 SessionId::new(&connection.query_row(random, [], |row| row.get::<_, String>(0))?)?
             }
         };
-        let sql = "INSERT OR IGNORE INTO sessions (id, title) VALUES (?, ?)";
-        match connection.execute(sql, params![id.as_str(), tidy(title)?])? {
+        let sql = "INSERT OR IGNORE INTO sessions (id, title, workspace) VALUES (?, ?, ?)";
+        match connection.execute(sql, params![id.as_str(), tidy(title)?, self.new_workspace])? {
             0 => Err(Refusal::Exists(id).into()),
             _ => Ok(id),
         }
     }
 
-    /// A panic rolls its transaction back, so a poisoned lock still guards a good database.
-    pub(crate) fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Runs a query, and gives each row to `read`.
+    pub(crate) fn query<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: fn(&Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.connection().prepare_cached(sql)?.query_and_then(values, read)?.collect()
     }
+
+    pub(crate) fn connection(&self) -> MutexGuard<'_, Connection> {
+        lock(&self.connection)
+    }
+}
+
+/// A program that knows only version 1 locks this file for itself alone. So while we share the
+/// lock, no such program is using the database that we upgrade.
+fn share_folder(folder: &Path) -> Result<Lock> {
+    let place = folder.display();
+    let file = files::append(&folder.join("sessions.lock"));
+    let file = file.map_err(|error| format!("cannot keep data in {place}: {error}"))?;
+    if file.try_lock_shared().is_err() {
+        let advice = "Close it, or use another --data";
+        return Err(format!("an older miniagent is using {place}. {advice}").into());
+    }
+    Ok(Lock(file))
 }
 
 /// One line, with single spaces.
@@ -172,6 +201,8 @@ fn read_summary(row: &Row) -> Result<Summary> {
         created_at: row.get(2)?,
         updated_at: row.get(3)?,
         usage: Usage { prompt_tokens: tokens(4)?, completion_tokens: tokens(5)? },
+        total_usage: Usage { prompt_tokens: tokens(9)?, completion_tokens: tokens(10)? },
+        workspace: row.get::<_, Option<String>>(11)?.map(PathBuf::from),
         message_count: row.get(6)?,
         last_user_message: row.get(7)?,
         last_assistant_preview: row.get(8)?,
@@ -186,6 +217,9 @@ impl fmt::Display for Refusal {
             Refusal::LongTitle => write!(out, "a title may be {MAX_TITLE} characters at most"),
             Refusal::NotFound(id) => write!(out, "there is no session {id}. List them to see"),
             Refusal::Exists(id) => write!(out, "there is a session {id} already. Use another id"),
+            Refusal::InUse(id) => {
+                write!(out, "session {id} is open in another program. Close it there first")
+            }
         }
     }
 }

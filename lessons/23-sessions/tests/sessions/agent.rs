@@ -37,7 +37,7 @@ fn a_reopened_session_has_its_own_history_and_workspace_and_shares_the_notes() {
 }
 
 #[test]
-fn a_child_has_the_tools_of_every_lesson_but_spawn_and_its_run_is_stored_and_traced() {
+fn a_child_has_the_parents_tools_except_spawn_and_its_run_is_stored_and_traced() {
     let folder = tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
     let model = Scripted::from_fn(|request| {
@@ -57,7 +57,7 @@ fn a_child_has_the_tools_of_every_lesson_but_spawn_and_its_run_is_stored_and_tra
     assert!(store.subagents(&id("a")).unwrap()[0].child.delivered);
 
     let child = model.requests().into_iter().find(|request| !has_tool(request, "spawn")).unwrap();
-    let tools = "current_time remember edit_file exec read_pdf search_documents read_skill browser";
+    let tools = "current_time remember edit_file exec read_document read_skill fetch_page";
     assert!(tools.split(' ').all(|name| has_tool(&child, name)));
     let events = store.events(&id("a"), 0, 100).unwrap();
     let names: Vec<&str> = events.iter().map(|event| &event.name["subagent_".len()..]).collect();

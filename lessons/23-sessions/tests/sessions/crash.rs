@@ -38,6 +38,11 @@ fn after_a_kill_each_finished_step_is_there_and_the_subagent_has_failed() {
         .unwrap();
     let mut lines = BufReader::new(victim.stdout.take().unwrap()).lines();
     assert!(lines.by_ref().flatten().filter(|line| line == "hanging").nth(1).is_some());
+
+    // While that program lives, a second one leaves its subagent alone, and cannot take its place.
+    let store = Store::open(folder.path()).unwrap();
+    assert!(!store.subagents(&id("a")).unwrap()[0].child.has_ended());
+    assert!(store.delete(&id("a")).is_err());
     victim.kill().unwrap();
     victim.wait().unwrap();
 

@@ -1,5 +1,6 @@
 mod agent;
 mod crash;
+mod spending;
 mod store;
 
 use lesson_jail::Approval;

@@ -1,8 +1,8 @@
 use crate::{contents, id, open};
-use lesson_kit::{Scripted, say, tempdir};
+use lesson_kit::{Scripted, TempDir, say, tempdir};
 use lesson_sessions::{SessionId, Store};
-use lesson_subagents::Phase;
-use miniagent::{Outcome, json};
+use lesson_subagents::{Phase, is_from_subagents};
+use miniagent::{Event, Outcome, hook::emit, json};
 use rusqlite::Connection;
 use std::{fs, path::Path};
 
@@ -60,8 +60,8 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_and_left_untouched() {
     Store::open(folder.path()).unwrap().create(None, "May").unwrap();
     let good = fs::read(&path).unwrap();
 
-    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
-    assert!(refusal(folder.path()).contains("schema version 2"));
+    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 3").unwrap();
+    assert!(refusal(folder.path()).contains("schema version 3"));
 
     let mut overwritten = good.clone();
     overwritten[4096..8192].fill(0xff);
@@ -76,10 +76,85 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_and_left_untouched() {
 }
 
 #[test]
-fn a_second_program_is_kept_out_of_the_folder() {
+fn two_programs_share_the_folder_but_not_a_session() {
     let folder = tempdir().unwrap();
-    let _first = Store::open(folder.path()).unwrap();
-    assert!(refusal(folder.path()).contains("another miniagent"));
+    let first = Store::open(folder.path()).unwrap();
+    let mut stock = open(&first, "stock", Scripted::new([say("One")]));
+    let second = Store::open(folder.path()).unwrap();
+    open(&second, "accounts", Scripted::new([say("Two")])).turn("Hi");
+    stock.turn("Hi");
+    assert_eq!(second.list().unwrap().len(), 2);
+    assert_eq!(contents(&second, "stock"), ["Hi", "One"]);
+
+    let error = second.delete(&id("STOCK")).unwrap_err();
+    assert!(error.to_string().contains("open in another program"), "{error}");
+    drop(stock);
+    second.delete(&id("stock")).unwrap();
+}
+
+#[test]
+fn programs_that_start_together_all_open_a_new_folder_and_all_write() {
+    let folder = tempdir().unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| Store::open(folder.path()).unwrap().create(None, "").unwrap());
+        }
+    });
+    assert_eq!(Store::open(folder.path()).unwrap().list().unwrap().len(), 4);
+}
+
+#[test]
+fn a_database_that_a_version_1_program_has_open_is_not_upgraded() {
+    let folder = sample(include_str!("version-1.sql"));
+    let lock = fs::File::create(folder.path().join("sessions.lock")).unwrap();
+    lock.lock().unwrap();
+    assert!(refusal(folder.path()).contains("an older miniagent"));
+}
+
+#[test]
+fn a_session_remembers_the_users_folder_and_never_makes_or_deletes_it() {
+    let (data, project) = (tempdir().unwrap(), tempdir().unwrap());
+    let path = project.path().canonicalize().unwrap();
+    fs::write(path.join("a.txt"), "tea").unwrap();
+    let store = Store::open(data.path()).unwrap();
+    assert!(store.clone().with_workspace(&path.join("typo")).is_err());
+    for name in ["a", "b"] {
+        store.clone().with_workspace(&path).unwrap().create(Some(&id(name)), "").unwrap();
+    }
+
+    assert_eq!(store.workspace(&id("a")).unwrap().root, path);
+    store.delete(&id("a")).unwrap();
+    assert_eq!(fs::read_dir(&path).unwrap().count(), 1);
+
+    drop(project);
+    assert!(store.workspace(&id("b")).unwrap_err().to_string().contains("which is gone"));
+    assert!(!path.exists());
+}
+
+#[test]
+fn entries_keep_their_order_and_place_and_go_with_the_conversation() {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let (a, b) = (id("a"), store.create(None, "").unwrap().id);
+    let mut session = open(&store, "a", Scripted::new([say("Hello")]));
+    let first = store.append_entry(&a, &json!({"n": 1})).unwrap();
+    let other = store.append_entry(&b, &json!("other")).unwrap();
+    session.turn("Hi");
+    let second = store.append_entry(&a, &json!({"n": 2})).unwrap();
+
+    let entries = store.entries(&a, 0).unwrap();
+    assert_eq!((&entries[0].body, entries[0].after_message_id), (&json!({"n": 1}), 0));
+    assert_eq!(entries[1].after_message_id, store.last_message_id(&a).unwrap());
+    assert_eq!(store.entries(&a, first).unwrap().len(), 1);
+
+    store.remove_entries(&a, &[second, other]).unwrap();
+    assert_eq!(store.last_entry(&a).unwrap().unwrap().id, first);
+    assert!(store.append_entry(&a, &json!(3)).unwrap() > second);
+
+    emit(&mut session.agent.hooks, Event::Cleared).unwrap();
+    assert_eq!((store.entries(&a, 0).unwrap().len(), store.entries(&b, 0).unwrap().len()), (0, 1));
+    store.delete(&b).unwrap();
+    assert!(store.entries(&b, 0).unwrap().is_empty());
 }
 
 #[test]
@@ -106,18 +181,44 @@ fn a_memory_file_is_imported_whole_or_not_at_all() {
     assert!(store.import(&path, Some(&summary.id)).is_err());
 }
 
-/// The sample was written by the first release. Never write it again: add another beside it.
-#[test]
-fn a_version_1_database_still_opens_and_carries_on() {
+/// A data folder made from a dump. Never write a sample again: add another beside it.
+fn sample(dump: &str) -> TempDir {
     let folder = tempdir().unwrap();
     let database = Connection::open(folder.path().join("sessions.db")).unwrap();
-    database.execute_batch(include_str!("version-1.sql")).unwrap();
-    drop(database);
+    database.execute_batch(dump).unwrap();
+    folder
+}
+
+#[test]
+fn an_upgrade_that_fails_halfway_leaves_version_1_whole() {
+    let folder = sample(&format!("{}CREATE TABLE entries (x);", include_str!("version-1.sql")));
+    assert!(Store::open(folder.path()).is_err());
+
+    let database = Connection::open(folder.path().join("sessions.db")).unwrap();
+    let version: i64 = database.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
+    assert_eq!(version, 1);
+    assert!(database.prepare("SELECT workspace FROM sessions").is_err());
+}
+
+#[test]
+fn a_version_1_database_is_upgraded_whole_and_continues() {
+    let folder = sample(include_str!("version-1.sql"));
+    drop(Store::open(folder.path()).unwrap()); // the second opening finds version 2
     let store = Store::open(folder.path()).unwrap();
     assert_eq!(contents(&store, "stock")[..3], ["Compute 6*7", "", "42"]);
     let child = store.subagents(&id("stock")).unwrap().remove(0).child;
     assert_eq!((child.phase, child.delivered), (Phase::Done, true));
     assert_eq!(store.events(&id("stock"), 0, 100).unwrap()[0].seq, 1);
+    assert_eq!(store.last_seq(&id("stock")).unwrap(), 32);
+
+    let summary = store.summary(&id("stock")).unwrap();
+    assert_eq!((summary.usage.prompt_tokens, summary.total_usage.prompt_tokens), (490, 490 + 233));
+    assert!(store.workspace(&id("stock")).unwrap().root.ends_with("workspaces/stock"));
+    let messages = store.messages(&id("stock")).unwrap();
+    let marked: Vec<i64> =
+        messages.iter().filter(|row| is_from_subagents(&row.message)).map(|row| row.id).collect();
+    assert_eq!((messages.len(), marked), (10, vec![9]));
+
     let outcome = open(&store, "stock", Scripted::new([say("Yes")])).turn("Still there?");
     assert_eq!(outcome, Outcome::Answered("Yes".into()));
 }
