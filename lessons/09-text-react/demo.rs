@@ -4,14 +4,14 @@ use miniagent::{Result, console::show};
 use std::{process::ExitCode, sync::Arc};
 
 const TASK: &str = "What do 17 tins of sencha cost at 12.5 each?";
-const CARRIED_AWAY: &str = r#"**Thought:** I should multiply.
+const INVENTS_A_RESULT: &str = r#"**Thought:** I should multiply.
 **Action:** calculator
 **Action Input:** {"expression": "17*12.5"}
 **Observation:** 202.5
 **Final Answer:** They cost 202.50."#;
 
 fn main() -> ExitCode {
-    Lesson::new(9, "With it, the model calls tools by writing text.").start(demo, live)
+    Lesson::new(9, "With --live, the model calls tools by writing text.").start(demo, live)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
@@ -21,10 +21,10 @@ fn live(lesson: &Lesson) -> Result<u8> {
 
 fn demo(lesson: &Lesson) -> Result<()> {
     heading("A model that can only write text");
-    show_turn(&mut lesson.agent(Scripted::new([say(CARRIED_AWAY)]))?, TASK);
+    show_turn(&mut lesson.agent(Scripted::new([say(INVENTS_A_RESULT)]))?, TASK);
 
     heading("The same reply, through TextReact");
-    let model = Scripted::new([say(CARRIED_AWAY), say("Final Answer：They cost 212.50.</s>")]);
+    let model = Scripted::new([say(INVENTS_A_RESULT), say("Final Answer：They cost 212.50.</s>")]);
     show_turn(&mut lesson.agent(Arc::new(TextReact::new(model.clone())))?, TASK);
 
     heading("What the model was sent in step 2");

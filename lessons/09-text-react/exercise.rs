@@ -1,27 +1,20 @@
-//! Lesson 9: believe only what the model can know. Check it with `cargo lesson check 9`.
+//! Lesson 9: turn a model's text into a call. Check it with `cargo lesson check 9`.
+#![allow(unused_imports)] // only until you use them
 
-#[derive(Debug, PartialEq)]
-enum Next {
-    /// Run the tool with this name.
-    Act(String),
-    Answer(String),
-    AskAgain,
+use miniagent::{Message, Result, Role, ToolCall, Value};
+
+/// Reads a reply line by line. The first line that starts with one of these labels decides:
+///
+/// - `Action:` has a tool's name, and the next line is `Action Input:` with a JSON object.
+///   Return an assistant's message with that one call: see `ToolCall::new`.
+/// - `Final Answer:` has the answer. Return an assistant's message with that text.
+/// - `Observation:` is an error, because only a tool can know its result.
+///
+/// Anything else that goes wrong is an error too. Here labels are plain, and an answer is one line.
+pub fn parse(reply: &str) -> Result<Message> {
+    // TODO: this takes the whole text as the answer, so no tool ever runs.
+    Ok(Message::new(Role::Assistant, reply))
 }
 
-/// What to do about a reply. Here labels are undecorated, and an answer is one line.
-fn decide(reply: &str) -> Next {
-    // TODO: this takes any Final Answer, even one that rests on an invented result.
-    // Go through the lines in order, and let the first of these labels decide:
-    // `Action:` is `Act`, `Final Answer:` is `Answer`, and `Observation:` is `AskAgain`.
-    if let Some((_, answer)) = reply.split_once("Final Answer:") {
-        return Next::Answer(answer.trim().to_string());
-    }
-    for line in reply.lines() {
-        if let Some(name) = line.strip_prefix("Action:") {
-            return Next::Act(name.trim().to_string());
-        }
-    }
-    Next::AskAgain
-}
-
+#[cfg(test)]
 mod checks;

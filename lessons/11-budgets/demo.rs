@@ -1,13 +1,14 @@
-use lesson_budgets::{Budget, Limits, Prices, estimate_messages, estimate_tools};
-use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn, with_usage};
+mod ledgers;
+
+use ledgers::{TASK, read_on, write_ledgers};
+use lesson_budgets::{Budget, Limits, Prices};
+use lesson_kit::{Lesson, Scripted, heading, say, show_turn};
+use miniagent::Result;
 use miniagent::console::{report, show};
-use miniagent::{Reply, Request, Result, json};
 use std::{process::ExitCode, thread, time::Duration};
 
-const TASK: &str = "Add up this year's expenses.";
-
 fn main() -> ExitCode {
-    Lesson::new(11, "With it, obeys BUDGET_TOKENS, BUDGET_COST and BUDGET_SECONDS.")
+    Lesson::new(11, "With --live, it obeys BUDGET_TOKENS, BUDGET_COST and BUDGET_SECONDS.")
         .start(demo, live)
 }
 
@@ -23,12 +24,9 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    let ledger = "sencha, 10 tins, 84.00\n".repeat(100);
-    for month in 1..=12 {
-        std::fs::write(lesson.config.jail()?.resolve(&format!("month-{month}.csv"))?, &ledger)?;
-    }
+    write_ledgers(&lesson.config.jail()?)?;
 
-    heading("Ten steps, with nobody counting but us");
+    heading("Ten steps, with no limit");
     let mut agent = lesson.agent(Scripted::from_fn(read_on))?;
     agent.hooks.clear(); // ten steps of ledger would fill the screen
     let meter = Budget::default();
@@ -56,17 +54,9 @@ fn demo(lesson: &Lesson) -> Result<()> {
     limits.time = Some(Duration::from_millis(300));
     let mut agent = lesson.agent(Scripted::from_fn(|_| {
         thread::sleep(Duration::from_secs(600));
-        Ok(say("Sorry to keep you."))
+        Ok(say("Sorry for the wait."))
     }))?;
     Budget::new(limits)?.attach(&mut agent);
     show_turn(&mut agent, TASK);
     Ok(())
-}
-
-/// Reads one month after another, and reports usage that follows the size of the request.
-fn read_on(request: &Request) -> Result<Reply> {
-    let filename = format!("month-{}.csv", request.messages.len() / 2);
-    let reply = call("file_io", json!({"action": "read", "filename": filename}));
-    let sent = estimate_messages(&request.messages) + estimate_tools(&request.tools);
-    Ok(with_usage(reply, sent, 20))
 }

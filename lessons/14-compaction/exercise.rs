@@ -1,15 +1,19 @@
-//! Lesson 14: the cheapest compaction. Check it with `cargo lesson check 14`.
+//! Lesson 14: replace old turns with a summary. Check it with `cargo lesson check 14`.
+#![allow(unused_imports, unused_variables)] // only until you use them
 
-use miniagent::{Message, Role};
+use miniagent::{Message, Model, Result, Role};
 
-const GONE: &str = "[old result removed: call the tool again if you need it]";
-
-/// Makes a request smaller with no model call, by emptying the tool results of earlier turns.
-#[allow(clippy::ptr_arg)] // for when you no longer remove messages
-fn forget_old_results(messages: &mut Vec<Message>) {
-    // TODO: this leaves calls with no result, and takes results that the model still needs.
-    // Keep every message. Set the content to GONE in each result before the last user message.
-    messages.retain(|message| message.role != Role::Tool);
+/// Makes a conversation shorter. `messages[0]` is the system message. A *turn* is a user's message
+/// and all that follows it, up to the next user's message. `keep` is at least 1.
+///
+/// - The last `keep` turns stay exactly as they are.
+/// - `model` is asked once to summarise the turns before those: see `Model::ask`.
+/// - The summary is added to the end of the system message.
+/// - With `keep` turns or fewer, nothing changes and `model` is not asked.
+pub fn compact(model: &dyn Model, messages: &[Message], keep: usize) -> Result<Vec<Message>> {
+    // TODO: this keeps everything.
+    Ok(messages.to_vec())
 }
 
+#[cfg(test)]
 mod checks;

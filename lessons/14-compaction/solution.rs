@@ -1,17 +1,34 @@
 //! Lesson 14's solution.
 
-use miniagent::{Message, Role};
+use miniagent::{Message, Model, Result, Role};
 
-const GONE: &str = "[old result removed: call the tool again if you need it]";
-
-/// Makes a request smaller with no model call, by emptying the tool results of earlier turns.
-fn forget_old_results(messages: &mut [Message]) {
-    let question = messages.iter().rposition(|message| message.role == Role::User).unwrap_or(0);
-    for message in &mut messages[..question] {
-        if message.role == Role::Tool {
-            message.content = GONE.to_string();
+/// Keeps the last `keep` turns, and puts a summary of the others into the system message.
+pub fn compact(model: &dyn Model, messages: &[Message], keep: usize) -> Result<Vec<Message>> {
+    let mut turn_starts = Vec::new();
+    for (index, message) in messages.iter().enumerate() {
+        if message.role == Role::User {
+            turn_starts.push(index);
         }
     }
+    if turn_starts.len() <= keep {
+        return Ok(messages.to_vec());
+    }
+    let cut = turn_starts[turn_starts.len() - keep];
+
+    let mut question = String::new();
+    for message in &messages[1..cut] {
+        question += &format!("{:?}: {}\n", message.role, message.content);
+    }
+    question += "\nSummarise the conversation above. Keep the user's rules, names and numbers.";
+    let summary = model.ask(vec![Message::new(Role::User, question)])?;
+
+    let mut system = messages[0].clone();
+    system.content += &format!("\n\nSummary of earlier turns: {summary}");
+
+    let mut shorter = vec![system];
+    shorter.extend_from_slice(&messages[cut..]);
+    Ok(shorter)
 }
 
+#[cfg(test)]
 mod checks;

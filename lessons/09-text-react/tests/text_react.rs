@@ -19,7 +19,7 @@ fn request() -> Request {
 }
 
 #[test]
-fn an_action_is_found_however_it_is_dressed() {
+fn an_action_is_found_however_it_is_formatted() {
     let replies = [
         "Action: calc\nAction Input: ARGS",
         "**Action:** calc\n**Action Input:** ARGS",
@@ -46,7 +46,7 @@ fn an_action_is_found_however_it_is_dressed() {
 }
 
 #[test]
-fn an_answer_loses_its_dressing() {
+fn an_answer_loses_its_formatting() {
     let replies = [
         "Thought: done\nFinal Answer: 42",
         "**Final Answer:** 42",
@@ -133,7 +133,7 @@ fn the_strategy_can_change_in_the_middle_of_a_chat() {
 }
 
 #[test]
-fn a_reask_names_the_fault_drops_the_invention_and_is_counted() {
+fn a_retry_names_the_fault_drops_the_invention_and_is_counted() {
     let replies = [with_usage(say("Observation: 41"), 10, 1), with_usage(say(ACT), 20, 2)];
     let model = Scripted::new(replies);
     let reply = TextReact::new(model.clone()).chat(&request(), &mut |_| Ok(())).unwrap();
@@ -143,7 +143,7 @@ fn a_reask_names_the_fault_drops_the_invention_and_is_counted() {
 }
 
 #[test]
-fn reasks_are_bounded_and_leave_no_trace_in_memory() {
+fn retries_are_bounded_and_leave_no_trace_in_memory() {
     let model = Scripted::from_fn(|_| Ok(say("Nice weather.")));
     let mut agent = agent(model.clone());
     let Outcome::Failed(error) = agent.run("6*7?") else { panic!("it should fail") };

@@ -1,7 +1,7 @@
 //! The reader: a trace file back in memory, its totals, and the ways to show it.
 
 use crate::{Entry, Record, html, markdown, rows::rows, rows::shorten};
-use miniagent::{Result, console::harmless, files};
+use miniagent::{Result, Usage, console::harmless, files};
 use serde::{Deserialize, Serialize};
 use std::{fmt, fs, path::Path, path::PathBuf};
 
@@ -43,7 +43,7 @@ impl Recording {
             match serde_json::from_str(line) {
                 Ok(record) => recording.records.push(record),
                 Err(_) if line.trim().is_empty() => {}
-                // Only the last line can be a crash's work. Damage elsewhere must not pass unseen.
+                // A crash can cut only the last line. Damage elsewhere must be reported.
                 Err(error) if error.is_eof() && index + 1 == lines.len() => recording.cut = true,
                 Err(error) => {
                     let problem = error.to_string().replace("line 1 column", "column");
@@ -56,19 +56,19 @@ impl Recording {
 
     pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
+        let mut tokens = Usage::default();
         for record in &self.records {
             match &record.entry {
                 Entry::Request { .. } => totals.model_calls += 1,
                 Entry::Call { .. } => totals.tool_calls += 1,
                 Entry::Reply { usage: None, .. } => totals.uncounted_replies += 1,
-                Entry::Reply { usage: Some(usage), .. } => {
-                    let (sent, written) = (usage.prompt_tokens, usage.completion_tokens);
-                    totals.prompt_tokens = totals.prompt_tokens.saturating_add(sent);
-                    totals.completion_tokens = totals.completion_tokens.saturating_add(written);
-                }
+                Entry::Reply { usage: Some(usage), .. } => tokens += *usage,
                 _ => {}
             }
         }
+
+        totals.prompt_tokens = tokens.prompt_tokens;
+        totals.completion_tokens = tokens.completion_tokens;
         totals
     }
 

@@ -1,13 +1,15 @@
-//! The writer. It needs two seams: a model wrapper sees every request, and a hook sees the tools.
+//! The idea: write each thing down as it happens, from two seams.
+//! A model wrapper sees every request, and a hook sees the tools.
 
 use crate::{Entry, Record, Secrets, ending};
+use lesson_common::lock;
 use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Role};
 use miniagent::{console::show, json};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Instant, UNIX_EPOCH};
 
 /// Clones write to the same file. It is a [`Hook`], and [`Trace::model`] wraps a model.
@@ -24,9 +26,10 @@ pub struct Trace {
 impl Trace {
     /// Starts a new file, and never overwrites one. The keys in `config` are kept out of it.
     pub fn create(path: &Path, config: &Config) -> Result<Trace> {
-        let folder = fs::create_dir_all(path.parent().unwrap_or(path));
-        let file = folder.and_then(|()| File::create_new(path));
-        let file = file.map_err(|error| format!("cannot start {}: {error}", path.display()))?;
+        let explain = |error| format!("cannot start {}: {error}", path.display());
+        fs::create_dir_all(path.parent().unwrap_or(path)).map_err(explain)?;
+        let file = File::create_new(path).map_err(explain)?;
+
         let trace = Trace {
             path: path.to_path_buf(),
             file: Arc::new(Mutex::new(Some(file))),
@@ -34,6 +37,7 @@ impl Trace {
             secrets: Secrets::of(config),
             began: Instant::now(),
         };
+
         let unix_ms = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         let model = config.get("LLM_MODEL").map(String::from);
         trace.write(Entry::Start { version: 1, unix_ms, model });
@@ -42,8 +46,11 @@ impl Trace {
 
     /// Starts `trace-1.jsonl` in `folder`, or the first number that is free.
     pub fn create_in(folder: &Path, config: &Config) -> Result<Trace> {
-        let mut paths = (1..).map(|number| folder.join(format!("trace-{number}.jsonl")));
-        Trace::create(&paths.find(|path| !path.exists()).unwrap_or_default(), config)
+        let mut number = 1;
+        while folder.join(format!("trace-{number}.jsonl")).exists() {
+            number += 1;
+        }
+        Trace::create(&folder.join(format!("trace-{number}.jsonl")), config)
     }
 
     pub fn path(&self) -> &Path {
@@ -62,17 +69,24 @@ impl Trace {
         Arc::new(Traced { inner, trace: self.clone(), strategy: strategy.to_string() })
     }
 
+    /// The number for the next request: 1, 2, 3… even if several threads ask at once.
+    pub fn next_number(&self) -> u64 {
+        self.requests.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
     fn note(&self, text: &str) {
         self.write(Entry::Note { text: text.to_string() });
     }
 
     /// One line in one write, with no buffer, so a crash loses at most the line being written.
-    fn write(&self, entry: Entry) {
-        let mut slot = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+    pub fn write(&self, entry: Entry) {
+        let mut slot = lock(&self.file);
         let Some(file) = slot.as_mut() else { return };
+
         let mut line = json!(Record { at_ms: self.began.elapsed().as_millis() as u64, entry });
         self.secrets.hide_in(&mut line);
-        // A full disk is no reason to drop the task. Writing on would bury half a line mid-file.
+
+        // A full disk must not end the task. But we write no more, so half a line stays the last.
         if let Err(error) = file.write_all(format!("{line}\n").as_bytes()) {
             show("Warning", &format!("{} ends here: {error}", self.path.display()));
             *slot = None;
@@ -88,20 +102,23 @@ struct Traced {
 
 impl Model for Traced {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
-        let number = self.trace.requests.fetch_add(1, Ordering::Relaxed) + 1;
+        let number = self.trace.next_number();
         let Request { messages, tools } = request.clone();
         let strategy = self.strategy.clone();
         self.trace.write(Entry::Request { number, strategy, messages, tools });
+
         let started = Instant::now();
         let result = self.inner.chat(request, on_text);
         let ms = started.elapsed().as_millis() as u64;
-        self.trace.write(match &result {
+
+        let entry = match &result {
             Ok(reply) => {
                 let Reply { message, usage, cut_short, .. } = reply.clone();
                 Entry::Reply { number, ms, message, usage, cut_short }
             }
             Err(error) => Entry::NoReply { number, ms, error: error.to_string() },
-        });
+        };
+        self.trace.write(entry);
         result
     }
 }
@@ -110,8 +127,10 @@ impl Hook for Trace {
     fn watch(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Committed(messages) => {
-                for message in messages.iter().filter(|message| message.role == Role::User) {
-                    self.write(Entry::User { text: message.content.clone() });
+                for message in messages {
+                    if message.role == Role::User {
+                        self.write(Entry::User { text: message.content.clone() });
+                    }
                 }
             }
             Event::Call(call) => self.write(Entry::Call {

@@ -132,7 +132,7 @@ fn an_existing_trace_is_never_overwritten() {
     assert_eq!(fs::read_to_string(&odd).unwrap(), SAMPLE);
 }
 
-/// Recorded from a real server by release 0.1. Never edit it: it must open for ever.
+/// Recorded from a real server by release 0.1. Never edit it: it must open forever.
 const SAMPLE: &str = include_str!("trace-v1.jsonl");
 
 #[test]

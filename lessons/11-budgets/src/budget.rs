@@ -1,30 +1,20 @@
-//! The account: what may be spent, and what has been.
+//! The idea: look at a shared account before each model call, and charge the account after it.
 
 use crate::clock::{Clock, Working};
-use crate::{Budgeted, Limits, progress::done_so_far};
-use miniagent::{Agent, Config, Event, Hook, Message, Result, Stop, Usage};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::{fmt, time::Duration};
+use crate::estimate::{estimate_request, estimate_text, reported_usage, usage_of};
+use crate::{Limits, Spent, report};
+use lesson_common::{interruptible, lock};
+use miniagent::{
+    Agent, Config, Event, Hook, Message, Model, OnText, Reply, Request, Result, Usage,
+};
+use std::sync::{Arc, Mutex};
 
 /// Clones are the same budget. The default has no limits, and only counts.
 #[derive(Clone, Default)]
 pub struct Budget {
-    pub(crate) limits: Limits,
+    limits: Limits,
     spent: Arc<Mutex<Spent>>,
-    pub(crate) clock: Clock,
-}
-
-/// It prints as one line for a person to read.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Spent {
-    pub usage: Usage,
-    /// `None` without prices.
-    pub cost: Option<f64>,
-    pub time: Duration,
-    pub calls: u64,
-    /// How many of the calls were charged at our guess, because the server reported no usage.
-    pub estimated_calls: u64,
+    clock: Clock,
 }
 
 impl Budget {
@@ -49,78 +39,101 @@ impl Budget {
     }
 
     pub fn spent(&self) -> Spent {
-        let mut spent = *self.spent.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spent = *lock(&self.spent);
         spent.cost = self.limits.prices.map(|prices| prices.cost(spent.usage));
         spent.time = self.clock.elapsed();
         spent
     }
 
-    pub(crate) fn reached(&self) -> Option<String> {
+    /// Ends the run with a `Stop` if any limit has been reached.
+    fn check(&self, progress: impl Fn() -> String) -> Result<()> {
         let spent = self.spent();
-        if let Some(limit) = self.limits.tokens.filter(|&limit| spent.tokens() >= limit) {
-            return Some(format!("the limit of {limit} tokens (BUDGET_TOKENS)"));
+        match self.limits.reached_by(&spent) {
+            Some(limit) => Err(report::stop(&limit, &spent, &progress())),
+            None => Ok(()),
         }
-        if let Some(limit) = self.limits.cost.filter(|&limit| spent.cost >= Some(limit)) {
-            return Some(format!("the cost limit of {limit} (BUDGET_COST)"));
-        }
-        self.out_of_time()
     }
 
-    pub(crate) fn out_of_time(&self) -> Option<String> {
-        let limit = self.limits.time.filter(|&limit| self.clock.elapsed() >= limit)?;
-        Some(format!("the time limit of {} s (BUDGET_SECONDS)", limit.as_secs_f64()))
-    }
-
-    pub(crate) fn stop(&self, limit: &str, done: Option<String>) -> miniagent::Error {
-        let text =
-            format!("reached {limit}.\nSpent: {}\n{}", self.spent(), done.unwrap_or_default());
-        Stop(text.trim_end().to_string()).into()
-    }
-
-    /// The counts come from outside, so they must not be able to overflow.
-    pub(crate) fn charge(&self, usage: Usage, estimated: bool) {
-        let mut spent = self.spent.lock().unwrap_or_else(PoisonError::into_inner);
-        let total = &mut spent.usage;
-        total.prompt_tokens = total.prompt_tokens.saturating_add(usage.prompt_tokens);
-        total.completion_tokens = total.completion_tokens.saturating_add(usage.completion_tokens);
+    fn charge(&self, usage: Usage, estimated: bool) {
+        let mut spent = lock(&self.spent);
+        spent.usage += usage;
         spent.calls += 1;
-        spent.estimated_calls += u64::from(estimated);
-    }
-}
-
-impl Spent {
-    pub fn tokens(&self) -> u64 {
-        self.usage.prompt_tokens.saturating_add(self.usage.completion_tokens)
-    }
-}
-
-impl fmt::Display for Spent {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let about = if self.estimated_calls > 0 { "about " } else { "" };
-        let calls = if self.calls == 1 { "call" } else { "calls" };
-        write!(out, "{about}{} tokens in {} {calls}", self.tokens(), self.calls)?;
-        if let Some(cost) = self.cost {
-            write!(out, ", costing {about}{cost:.6}")?;
+        if estimated {
+            spent.estimated_calls += 1;
         }
-        write!(out, ", {:.1} s", self.time.as_secs_f64())?;
-        if self.estimated_calls > 0 {
-            write!(out, " ({} estimated: the server reported no usage)", self.estimated_calls)?;
-        }
-        Ok(())
     }
 }
 
+/// A model whose every call is charged to a budget.
+pub struct Budgeted {
+    inner: Arc<dyn Model>,
+    budget: Budget,
+}
+
+impl Model for Budgeted {
+    fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        // We look before a call and not after it: a reply that is paid for should be used.
+        self.budget.check(|| report::progress(request))?;
+        let _working = self.budget.clock.start();
+
+        let mut streamed = String::new();
+        let result = self.ask_in_time(request, &mut |text| {
+            streamed += text;
+            on_text(text)
+        });
+
+        if let Ok(reply) = &result {
+            self.budget.charge(usage_of(request, reply), reported_usage(reply).is_none());
+            return result;
+        }
+
+        // A refused call is free. One that broke off, or that we stopped waiting for, is not.
+        let too_late = self.budget.limits.out_of_time(self.budget.clock.elapsed()).is_some();
+        if too_late || !streamed.is_empty() {
+            let prompt_tokens = estimate_request(request);
+            let completion_tokens = estimate_text(&streamed);
+            self.budget.charge(Usage { prompt_tokens, completion_tokens }, true);
+        }
+        if too_late {
+            self.budget.check(|| report::progress(request))?;
+        }
+        result
+    }
+}
+
+impl Budgeted {
+    pub fn new(inner: Arc<dyn Model>, budget: Budget) -> Budgeted {
+        Budgeted { inner, budget }
+    }
+
+    /// One call can take minutes, so a limit on time must be able to stop waiting for it.
+    fn ask_in_time(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        let Budget { limits, clock, .. } = &self.budget;
+        if limits.time.is_none() {
+            return self.inner.chat(request, on_text);
+        }
+
+        let check_the_time = || match limits.out_of_time(clock.elapsed()) {
+            Some(limit) => Err(limit.into()),
+            None => Ok(()),
+        };
+        let inner = self.inner.clone();
+        let request = request.clone();
+        interruptible(check_the_time, on_text, move |on_text| inner.chat(&request, on_text))
+    }
+}
+
+/// Keeps the clock running from an agent's first step to the end of its run.
 struct RunTimer {
     budget: Budget,
     working: Option<Working>,
 }
 
 impl Hook for RunTimer {
-    /// The wrapper would refuse this request too, but by then another wrapper may have rewritten
-    /// it, and the calls that were made could no longer be read from it.
+    /// `Budgeted` would refuse this request too. But by then another wrapper may have rewritten
+    /// the messages, and we could no longer list the calls that were made.
     fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {
-        let Some(limit) = self.budget.reached() else { return Ok(()) };
-        Err(self.budget.stop(&limit, Some(done_so_far(messages))))
+        self.budget.check(|| report::done_so_far(messages))
     }
 
     fn watch(&mut self, event: Event) -> Result<()> {

@@ -1,7 +1,8 @@
 //! A stopwatch that runs while anyone is at work. A chat that waits for its user spends nothing,
 //! and two agents that work side by side for a minute spend one minute.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use lesson_common::lock;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Default)]
@@ -15,29 +16,25 @@ struct State {
 }
 
 /// Keeps the clock running for as long as it exists, so no early return can forget to stop it.
-pub(crate) struct Working(Clock);
+pub(crate) struct Working(Arc<Mutex<State>>);
 
 impl Clock {
     pub fn start(&self) -> Working {
-        let mut state = self.state();
+        let mut state = lock(&self.0);
         state.workers += 1;
         state.running_since.get_or_insert_with(Instant::now);
-        Working(self.clone())
+        Working(self.0.clone())
     }
 
     pub fn elapsed(&self) -> Duration {
-        let state = self.state();
+        let state = lock(&self.0);
         state.earlier + state.running_since.map_or(Duration::ZERO, |since| since.elapsed())
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Drop for Working {
     fn drop(&mut self) {
-        let mut state = self.0.state();
+        let mut state = lock(&self.0);
         state.workers -= 1;
         if state.workers == 0
             && let Some(since) = state.running_since.take()

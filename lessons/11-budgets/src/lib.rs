@@ -1,16 +1,15 @@
 //! Limits on tokens, cost and time, shared by all who use a model.
 //!
 //! A [`Budget`] is the account. [`Budgeted`] wraps a model so that every call is charged to it,
-//! whoever makes the call. [`Budget::attach`] does that for an agent, and times its tools too.
+//! whoever makes the call. Both are in `budget.rs`, which holds the idea.
 
 mod budget;
 mod clock;
 mod estimate;
 mod limits;
-mod model;
-mod progress;
+mod report;
 
-pub use budget::{Budget, Spent};
+pub use budget::{Budget, Budgeted};
 pub use estimate::{estimate_messages, estimate_request, estimate_text, estimate_tools, usage_of};
 pub use limits::{Limits, Prices};
-pub use model::Budgeted;
+pub use report::Spent;

@@ -1,5 +1,6 @@
 //! What the user is willing to spend.
 
+use crate::Spent;
 use miniagent::{Config, Result, Usage};
 use std::time::Duration;
 
@@ -38,14 +39,43 @@ impl Limits {
             (None, None) => None,
             _ => return Err("set both PRICE_INPUT and PRICE_OUTPUT, or neither".into()),
         };
-        let tokens = config.get("BUDGET_TOKENS").map(|text| {
-            let advice = "Set it to a whole number in digits alone, such as 50000";
-            text.parse().map_err(|_| format!("BUDGET_TOKENS is {text:?}. {advice}"))
-        });
-        let time = amount(config, "BUDGET_SECONDS")?.map(Duration::try_from_secs_f64);
-        let time = time.transpose().map_err(|_| "BUDGET_SECONDS is too large")?;
         let cost = amount(config, "BUDGET_COST")?;
-        Ok(Limits { tokens: tokens.transpose()?, cost, time, prices })
+        let mut limits = Limits { cost, prices, ..Limits::default() };
+
+        if let Some(text) = config.get("BUDGET_TOKENS") {
+            let advice = "Set it to a whole number in digits alone, such as 50000";
+            let tokens =
+                text.parse().map_err(|_| format!("BUDGET_TOKENS is {text:?}. {advice}"))?;
+            limits.tokens = Some(tokens);
+        }
+        if let Some(seconds) = amount(config, "BUDGET_SECONDS")? {
+            let time = Duration::try_from_secs_f64(seconds);
+            limits.time = Some(time.map_err(|_| "BUDGET_SECONDS is too large")?);
+        }
+        Ok(limits)
+    }
+
+    /// Names the first limit that has been reached, if any has.
+    pub(crate) fn reached_by(&self, spent: &Spent) -> Option<String> {
+        if let Some(limit) = self.tokens
+            && spent.tokens() >= limit
+        {
+            return Some(format!("the limit of {limit} tokens (BUDGET_TOKENS)"));
+        }
+        if let Some(limit) = self.cost
+            && spent.cost.unwrap_or(0.0) >= limit
+        {
+            return Some(format!("the cost limit of {limit} (BUDGET_COST)"));
+        }
+        self.out_of_time(spent.time)
+    }
+
+    pub(crate) fn out_of_time(&self, elapsed: Duration) -> Option<String> {
+        let limit = self.time?;
+        if elapsed < limit {
+            return None;
+        }
+        Some(format!("the time limit of {} s (BUDGET_SECONDS)", limit.as_secs_f64()))
     }
 }
 

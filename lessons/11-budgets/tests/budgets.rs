@@ -10,7 +10,7 @@ fn budget(settings: &[(&str, &str)]) -> Result<Budget> {
     Budget::from_config(&config)
 }
 
-/// Calls the calculator for ever, at 100 tokens in and 10 out.
+/// Calls the calculator forever, at 100 tokens in and 10 out.
 fn spender() -> Arc<Scripted> {
     Scripted::from_fn(|_| Ok(with_usage(call("calculator", json!({"expression": "6*7"})), 100, 10)))
 }
@@ -117,7 +117,7 @@ fn a_refused_call_is_free_and_half_a_reply_is_not() {
 }
 
 #[test]
-fn the_time_limit_walks_away_from_a_call_that_never_ends() {
+fn the_time_limit_stops_waiting_for_a_call_that_never_ends() {
     let never = Scripted::from_fn(|_| {
         loop {
             thread::park();

@@ -130,7 +130,7 @@ fn a_link_out_of_the_workspace_is_not_the_expected_file() {
     assert_eq!(bench.run(&eval).attempts[0].failures, ["a: it links outside the workspace"]);
 }
 
-/// Written by release 0.1. Never edit it: it must open for ever.
+/// Written by release 0.1. Never edit it: it must open forever.
 #[test]
 fn a_run_from_the_first_release_opens() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/evals/run-v1");
