@@ -1,4 +1,5 @@
-//! A whole MCP server, for Fern Tea's stockroom. The demo runs itself with `--serve` to be it.
+//! A whole MCP server, for Fern Tea's stockroom. The demo and `run.rs` each start a second copy of
+//! themselves with `--serve`, and that copy is the server.
 
 use miniagent::{Result, Value, json};
 use std::io::{Write, stdin, stdout};
@@ -9,12 +10,18 @@ const STOCK: [(&str, u32); 2] = [("sencha", 12), ("assam", 3)];
 pub fn serve(old: bool) -> Result<()> {
     for line in stdin().lines() {
         let request: Value = serde_json::from_str(&line?)?;
-        let (id, params) = (&request["id"], &request["params"]);
-        let Some(method) = request["method"].as_str().filter(|_| !id.is_null()) else { continue };
+        let id = &request["id"];
+        let params = &request["params"];
+        let Some(method) = request["method"].as_str() else { continue };
+        if id.is_null() {
+            continue; // a notification gets no answer
+        }
+
         if old && method == "tools/call" {
             let log = json!({"level": "info", "data": "counting"});
             send(json!({"method": "notifications/message", "params": log}))?;
         }
+
         let mut result = match method {
             "server/discover" if !old => {
                 json!({"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}})
@@ -30,6 +37,7 @@ pub fn serve(old: bool) -> Result<()> {
                 continue;
             }
         };
+
         if !old {
             result["resultType"] = json!("complete");
         }

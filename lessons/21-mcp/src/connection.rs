@@ -1,188 +1,132 @@
-//! JSON-RPC, one message a line. The next line is often not our answer, so one thread reads every
-//! line and hands each answer to whoever waits for its id. Many calls can wait at once.
+//! JSON-RPC. The server's next message is often not our answer, so every message goes through one
+//! router, which hands each answer to whoever waits for its id. Many calls can wait at once.
 
-use crate::{ServerSettings, process::Process};
-use lesson_streaming::StopFlag;
-use miniagent::{Result, Value, console::harmless, json};
+use crate::{ServerSettings, transport};
+use lesson_common::wait::{Waited, receive};
+use lesson_common::{StopFlag, lock};
+use miniagent::{Result, Value, json};
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-/// Room for a large image. A server that never ends its line must not fill our memory.
-const MAX_LINE: u64 = 32_000_000;
+/// JSON-RPC's code for "I have no such method".
+const METHOD_NOT_FOUND: i64 = -32601;
 
 pub struct Connection {
-    state: Arc<Mutex<State>>,
-    process: Process,
+    router: Arc<Mutex<Router>>,
+    /// Carries the messages, over pipes or HTTP, on threads of its own.
+    transport: Box<dyn transport::Transport>,
     stop: StopFlag,
-}
-
-/// What the callers share with the thread that reads.
-struct State {
-    last_id: u64,
-    waiting: HashMap<u64, Sender<Value>>,
-    /// To the thread that writes, so that a server which has stopped reading cannot block us.
-    /// `None` once the connection is closed.
-    outgoing: Option<Sender<Value>>,
-    why_closed: &'static str,
-    show_wire: bool,
 }
 
 impl Connection {
     pub fn open(settings: &ServerSettings, stop: &StopFlag) -> Result<Connection> {
-        let (process, stdin, stdout) = Process::start(settings)?;
-        let (outgoing, messages) = mpsc::channel();
-        let state = Arc::new(Mutex::new(State {
-            last_id: 0,
-            waiting: HashMap::new(),
-            outgoing: Some(outgoing),
-            why_closed: "",
-            show_wire: settings.show_wire,
-        }));
-        let shared = state.clone();
-        thread::spawn(move || write_lines(stdin, messages));
-        thread::spawn(move || {
-            let why = read_lines(stdout, &shared);
-            lock(&shared).close(why);
-        });
-        Ok(Connection { state, process, stop: stop.clone() })
+        let (outgoing, lines) = mpsc::channel();
+        let router = Router { last_id: 0, waiting: HashMap::new(), outgoing: Ok(outgoing) };
+        let router = Arc::new(Mutex::new(router));
+
+        let transport = transport::open(settings, lines, router.clone())?;
+        Ok(Connection { router, transport, stop: stop.clone() })
     }
 
     /// The whole answer, with its `result` or its `error`. `None` if none came in time.
     pub fn request(&self, method: &str, params: Value, limit: Duration) -> Result<Option<Value>> {
         self.stop.check()?;
-        let (id, mailbox) = lock(&self.state).send_request(method, params);
-        let started = Instant::now();
-        while started.elapsed() < limit && !self.stop.is_stopped() {
-            match mailbox.recv_timeout(Duration::from_millis(50)) {
-                Ok(answer) => return Ok(Some(answer)),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    let why = lock(&self.state).why_closed;
-                    let words = self.process.last_words();
-                    return Err(format!("the server {why}, with this in its log: {words:?}").into());
+        let (id, mailbox) = lock(&self.router).send_request(method, params);
+
+        match receive(&mailbox, &self.stop, limit) {
+            Waited::Got(answer) => Ok(Some(answer?)),
+            Waited::Closed => {
+                let why = lock(&self.router).outgoing.clone().err().unwrap_or_default();
+                Err(format!("the server {why}{}", self.transport.last_words()).into())
+            }
+            Waited::TimedOut | Waited::Stopped => {
+                lock(&self.router).waiting.remove(&id);
+                // The protocol forbids cancelling a handshake, and a list is not worth cancelling.
+                if method == "tools/call" {
+                    self.notify("notifications/cancelled", json!({"requestId": id}));
                 }
+                self.stop.check()?;
+                Ok(None)
             }
         }
-        lock(&self.state).waiting.remove(&id);
-        // The protocol forbids cancelling a handshake, and a list is not worth cancelling.
-        if method == "tools/call" {
-            self.notify("notifications/cancelled", json!({"requestId": id}));
-        }
-        self.stop.check().map(|()| None)
     }
 
     /// A message with no id, which gets no answer.
     pub fn notify(&self, method: &str, params: Value) {
-        lock(&self.state).send(json!({"method": method, "params": params}));
+        lock(&self.router).send(json!({"method": method, "params": params}));
     }
 
     pub fn is_closed(&self) -> bool {
-        lock(&self.state).outgoing.is_none()
+        lock(&self.router).outgoing.is_err()
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        lock(&self.state).close("was shut down");
+        lock(&self.router).close("was shut down");
     }
 }
 
-impl State {
-    fn send_request(&mut self, method: &str, params: Value) -> (u64, Receiver<Value>) {
+/// What the callers share with the transport's threads.
+pub struct Router {
+    last_id: u64,
+    /// A channel to the caller of each request that has no answer yet.
+    waiting: HashMap<u64, Sender<Result<Value>>>,
+    /// A channel to the transport, or why the connection is closed.
+    outgoing: Result<Sender<String>, &'static str>,
+}
+
+impl Router {
+    fn send_request(&mut self, method: &str, params: Value) -> (u64, Receiver<Result<Value>>) {
         self.last_id += 1;
+        let id = self.last_id;
+
         let (sender, mailbox) = mpsc::channel();
-        if self.outgoing.is_some() {
-            self.waiting.insert(self.last_id, sender);
+        if self.outgoing.is_ok() {
+            self.waiting.insert(id, sender);
         }
-        self.send(json!({"id": self.last_id, "method": method, "params": params}));
-        (self.last_id, mailbox)
+        self.send(json!({"id": id, "method": method, "params": params}));
+        (id, mailbox)
     }
 
     fn send(&self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
-        if let Some(outgoing) = &self.outgoing {
-            self.show("-->", &message.to_string());
-            let _ = outgoing.send(message); // if the server has died, the reader will say so
+        if let Ok(outgoing) = &self.outgoing {
+            let _ = outgoing.send(format!("{message}\n")); // if this fails, `close` will say why
         }
     }
 
     /// Each side counts its own ids, so only `method` tells their request from our answer.
-    fn route(&mut self, message: Value) {
-        let id = &message["id"];
+    pub fn route(&mut self, message: Value) {
+        let id = message["id"].clone();
         match message["method"].as_str() {
-            None => {
-                // If nobody waits for it any more, it came too late and is dropped.
-                if let Some(caller) = id.as_u64().and_then(|id| self.waiting.remove(&id)) {
-                    let _ = caller.send(message);
-                }
-            }
+            None => self.deliver(&id, Ok(message)),
             Some(_) if id.is_null() => {} // a notification, such as progress or a log line
             Some("ping") => self.send(json!({"id": id, "result": {}})),
             Some(_) => {
-                let error = json!({"code": -32601, "message": "Method not found"});
+                let error = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"});
                 self.send(json!({"id": id, "error": error}));
             }
         }
     }
 
-    /// Dropping the senders closes the server's stdin, and wakes everyone who waits.
-    fn close(&mut self, why: &'static str) {
-        self.outgoing = None;
+    /// If nobody waits for this id any more, the answer came too late and is dropped.
+    pub fn deliver(&mut self, id: &Value, answer: Result<Value>) {
+        let Some(id) = id.as_u64() else { return };
+        if let Some(caller) = self.waiting.remove(&id) {
+            let _ = caller.send(answer);
+        }
+    }
+
+    pub fn is_waiting(&self, id: &Value) -> bool {
+        id.as_u64().is_some_and(|id| self.waiting.contains_key(&id))
+    }
+
+    /// Dropping the channels tells the transport to finish, and wakes everyone who waits.
+    pub fn close(&mut self, why: &'static str) {
+        self.outgoing = Err(why);
         self.waiting.clear();
-        self.why_closed = why;
     }
-
-    fn show(&self, arrow: &str, line: &str) {
-        if self.show_wire {
-            let _ = writeln!(std::io::stderr(), "{arrow} {}", harmless(line.trim()));
-        }
-    }
-}
-
-fn write_lines(mut stdin: impl Write, messages: Receiver<Value>) -> std::io::Result<()> {
-    messages.iter().try_for_each(|message| stdin.write_all(format!("{message}\n").as_bytes()))
-}
-
-/// Returns why it could read no more.
-fn read_lines(stdout: impl Read, state: &Mutex<State>) -> &'static str {
-    let mut stdout = BufReader::new(stdout);
-    loop {
-        let mut line = Vec::new();
-        match stdout.by_ref().take(MAX_LINE).read_until(b'\n', &mut line) {
-            Ok(0) | Err(_) => return "quit",
-            Ok(length) if length as u64 == MAX_LINE => return "sent a message of over 32 MB",
-            Ok(_) => {}
-        }
-        let line = String::from_utf8_lossy(&line);
-        lock(state).show("<--", &line);
-        if let Some(message) = parse(&line) {
-            lock(state).route(message);
-        }
-    }
-}
-
-/// Servers must print nothing but messages. Many print a banner all the same, which gives `None`.
-fn parse(line: &str) -> Option<Value> {
-    #[derive(serde::Deserialize)]
-    struct Envelope {
-        id: Value,
-        method: Option<String>,
-    }
-    let problem = match serde_json::from_str(line) {
-        Ok(message) => return Some(message),
-        Err(problem) => problem,
-    };
-    // A server that cuts its text short can leave half an emoji, which no Rust string may hold.
-    // The id can still be read, so the caller is told now and does not wait for its time limit.
-    let Envelope { id, method } = serde_json::from_str(line).ok()?;
-    Some(json!({"id": id, "method": method, "unreadable": problem.to_string()}))
-}
-
-/// Locking fails only if another thread panicked while it held the lock. Our data is still whole.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,19 +1,21 @@
 //! A client for the Model Context Protocol (MCP). A server is another program that offers tools.
-//! We start it, ask what it has, and wrap each answer as a [`miniagent::Tool`].
+//! We connect, ask what it has, and wrap each answer as a [`miniagent::Tool`].
 //!
-//! From the bottom up: `process.rs` runs the program, `connection.rs` matches answers to requests,
-//! `session.rs` speaks MCP, and `tool.rs` faces the model. `settings.rs` reads the user's file.
+//! Read `connection.rs` first: it matches answers to requests. Below it, `transport/` carries the
+//! messages. Above it, `session.rs` speaks MCP, and `tool.rs` faces the model.
 
 mod connection;
-mod process;
+mod entry;
+mod schema;
 mod session;
 mod settings;
 mod tool;
+mod transport;
 
 pub use session::Server;
 pub use settings::{ServerSettings, read_settings};
 
-use lesson_streaming::StopFlag;
+use lesson_common::StopFlag;
 use miniagent::{Config, Registry, Result};
 use std::thread;
 
@@ -22,12 +24,15 @@ use std::thread;
 /// A server ends when the last of its tools is dropped.
 pub fn add_tools(tools: &mut Registry, config: &Config, stop: &StopFlag) -> Result<Vec<String>> {
     let (servers, mut warnings) = read_settings(config)?;
+
     // A server can take seconds to start, so they all start at once.
     let mut starting = Vec::new();
     for settings in servers {
-        let (name, stop) = (settings.name.clone(), stop.clone());
+        let name = settings.name.clone();
+        let stop = stop.clone();
         starting.push((name, thread::spawn(move || Server::start(settings, &stop))));
     }
+
     for (name, thread) in starting {
         let server = thread.join().unwrap_or_else(|_| Err("it could not be started".into()));
         match server.and_then(|server| server.add_tools(tools)) {

@@ -1,8 +1,8 @@
 //! MCP itself: agree on a revision, list the tools, call one.
 
 use crate::ServerSettings;
-use crate::connection::{Connection, lock};
-use lesson_streaming::StopFlag;
+use crate::connection::Connection;
+use lesson_common::{StopFlag, lock};
 use miniagent::{Error, Result, Value, executor::clip, json};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -13,10 +13,10 @@ const CURRENT: &str = "2026-07-28";
 const OLDER: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// The error code with which a newer server refuses our revision.
 const UNSUPPORTED_VERSION: i64 = -32022;
-/// A list that goes on for longer is going round in circles.
+/// A list that goes on for longer is repeating itself.
 const MAX_PAGES: usize = 1000;
 
-/// A running server. If it dies, the next request starts it again.
+/// A running server. If the connection ends, the next request opens a new one.
 pub struct Server {
     pub(crate) settings: ServerSettings,
     stop: StopFlag,
@@ -36,10 +36,12 @@ impl Server {
 
     /// Every tool, as the server describes it.
     pub fn list_tools(&self) -> Result<Vec<Value>> {
-        let (mut tools, mut params) = (Vec::new(), json!({}));
+        let mut tools = Vec::new();
         if !lock(&self.session).has_tools {
             return Ok(tools);
         }
+
+        let mut params = json!({});
         for _ in 0..MAX_PAGES {
             let page = self.request("tools/list", params)?;
             tools.extend_from_slice(page["tools"].as_array().ok_or("it sent no list of tools")?);
@@ -53,14 +55,16 @@ impl Server {
     /// A request that got no answer is never sent again: it may have done its work already.
     pub(crate) fn request(&self, method: &str, params: Value) -> Result<Value> {
         let limit = self.settings.timeout;
-        let doubt = |problem: Error| -> Error {
-            match method {
-                "tools/call" => format!("{problem}. Check whether the call took effect").into(),
-                _ => problem,
-            }
+        let problem = match self.session()?.request(method, params, limit) {
+            Ok(Some(answer)) => return result_of(answer),
+            Ok(None) => too_slow(limit),
+            Err(error) => error,
         };
-        let answer = self.session()?.request(method, params, limit).map_err(doubt)?;
-        result_of(answer.ok_or_else(|| doubt(too_slow(limit)))?)
+
+        if method == "tools/call" {
+            return Err(format!("{problem}. Check whether the call took effect").into());
+        }
+        Err(problem)
     }
 
     fn session(&self) -> Result<Arc<Session>> {
@@ -72,7 +76,7 @@ impl Server {
     }
 }
 
-/// One run of the server's program.
+/// One connection, and what was agreed on it.
 struct Session {
     connection: Connection,
     revision: &'static str,
@@ -83,6 +87,7 @@ impl Session {
     fn open(settings: &ServerSettings, stop: &StopFlag) -> Result<Session> {
         let connection = Connection::open(settings, stop)?;
         let mut session = Session { connection, revision: CURRENT, has_tools: false };
+
         match session.discover(settings.probe_timeout) {
             Ok(true) => return Ok(session),
             // An older server answers the probe with an error, with silence, or by quitting.
@@ -90,8 +95,9 @@ impl Session {
             Err(_) if session.connection.is_closed() => {
                 session.connection = Connection::open(settings, stop)?;
             }
-            Err(error) => return Err(error),
+            Err(_) => stop.check()?,
         }
+
         let answer = session.initialize(settings.timeout)?;
         // A current server that was slow to start has missed the probe, and refuses the handshake.
         if answer["error"].is_object() && session.discover(settings.timeout)? {
@@ -108,11 +114,13 @@ impl Session {
             Some(UNSUPPORTED_VERSION) => &answer["error"]["data"]["supported"],
             _ => &answer["result"]["supportedVersions"],
         };
+
         let Some(revisions) = offered.as_array() else { return Ok(false) };
         if answer["result"].is_object() && revisions.contains(&json!(CURRENT)) {
             self.has_tools = answer["result"]["capabilities"]["tools"].is_object();
             return Ok(true);
         }
+
         // It understood the probe, so we may use a handshake only if it offers such a revision.
         if OLDER.iter().any(|older| revisions.contains(&json!(older))) {
             return Ok(false);
@@ -150,22 +158,18 @@ fn client() -> Value {
 }
 
 fn result_of(mut answer: Value) -> Result<Value> {
-    if let Some(problem) = answer["unreadable"].as_str() {
-        return Err(
-            format!("the server answered, but in JSON that is unreadable: {problem}").into()
-        );
-    }
     let error = &answer["error"];
     if !error.is_null() {
-        let words = clip(error["message"].as_str().unwrap_or(&error.to_string()), 2000);
-        return Err(format!("the server refused: {words} (code {})", error["code"]).into());
+        let message = clip(error["message"].as_str().unwrap_or(&error.to_string()), 2000);
+        return Err(format!("the server refused: {message} (code {})", error["code"]).into());
     }
+
     // Older revisions have no `resultType`, and every result of theirs is complete.
     match answer["result"]["resultType"].as_str() {
         _ if !answer["result"].is_object() => Err("the server's answer has no result".into()),
         None | Some("complete") => Ok(answer["result"].take()),
         Some(other) => {
-            Err(format!("this client cannot go on from a result of type {other}").into())
+            Err(format!("this client cannot continue from a result of type {other}").into())
         }
     }
 }

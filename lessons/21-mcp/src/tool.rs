@@ -1,6 +1,6 @@
-//! A remote tool, dressed as one of ours. The loop cannot tell the difference.
+//! A remote tool, wrapped as one of ours. The loop cannot tell the difference.
 
-use crate::Server;
+use crate::{Server, schema};
 use miniagent::{Registry, Result, Tool, Value, executor::clip, json};
 use std::sync::Arc;
 
@@ -37,32 +37,41 @@ impl Tool for RemoteTool {
 impl Server {
     /// Adds each of its tools as `mcp_SERVER_TOOL`, and returns a warning for any that is left out.
     pub fn add_tools(self, tools: &mut Registry) -> Result<Vec<String>> {
-        let (listed, server) = (self.list_tools()?, Arc::new(self));
-        let (owner, mut warnings) = (&server.settings.name, Vec::new());
+        let listed = self.list_tools()?;
+        let server = Arc::new(self);
+        let owner = &server.settings.name;
+
+        let mut warnings = Vec::new();
         if listed.is_empty() {
             warnings.push(format!("MCP server {owner} offers no tools"));
         }
-        for tool in listed {
-            // One bad schema would make a provider refuse every request.
-            let (Some(remote_name), Some(parameters)) = (tool["name"].as_str(), schema(&tool))
-            else {
-                let problem = "it needs a name, and an inputSchema of type object";
-                warnings
-                    .push(format!("MCP tool {} of {owner} is left out: {problem}", tool["name"]));
-                continue;
-            };
-            let name = legal_name(&format!("mcp_{owner}_{remote_name}"), tools);
-            let about = tool["description"].as_str().or(tool["title"].as_str()).unwrap_or(&name);
-            let about = clip(about.trim(), MAX_DESCRIPTION);
-            tools.add(RemoteTool {
-                server: server.clone(),
-                remote_name: remote_name.to_string(),
-                spec: json!({"name": name, "description": about, "parameters": parameters}),
-                // A tool that only reads runs without approval, so we don't take a stranger's word.
-                only_reads: server.settings.trusted && tool["annotations"]["readOnlyHint"] == true,
-            });
+        for entry in listed {
+            match RemoteTool::new(&server, &entry, tools) {
+                Some(tool) => tools.add(tool),
+                None => {
+                    let name = &entry["name"];
+                    let problem = "it needs a name, and an inputSchema of type object";
+                    warnings.push(format!("MCP tool {name} of {owner} is left out: {problem}"));
+                }
+            }
         }
         Ok(warnings)
+    }
+}
+
+impl RemoteTool {
+    /// From one entry of the server's list.
+    fn new(server: &Arc<Server>, entry: &Value, tools: &Registry) -> Option<RemoteTool> {
+        let remote_name = entry["name"].as_str()?.to_string();
+        let parameters = schema::parameters(&entry["inputSchema"])?;
+        let name = legal_name(&format!("mcp_{}_{remote_name}", server.settings.name), tools);
+        let about = entry["description"].as_str().or(entry["title"].as_str()).unwrap_or(&name);
+        let about = clip(about.trim(), MAX_DESCRIPTION);
+        let spec = json!({"name": name, "description": about, "parameters": parameters});
+
+        // A tool that only reads runs without approval, so we believe only a trusted server.
+        let only_reads = server.settings.trusted && entry["annotations"]["readOnlyHint"] == true;
+        Some(RemoteTool { server: server.clone(), remote_name, spec, only_reads })
     }
 }
 
@@ -79,25 +88,27 @@ fn legal_name(wanted: &str, tools: &Registry) -> String {
     name
 }
 
-fn schema(tool: &Value) -> Option<Value> {
-    let mut schema = tool["inputSchema"].as_object()?.clone();
-    // MCP lets a tool with no arguments leave `properties` out, and some providers insist on it.
-    schema.entry("properties").or_insert(json!({}));
-    schema.remove("$schema");
-    (*schema.entry("type").or_insert(json!("object")) == "object").then_some(schema.into())
-}
-
-/// Our model reads only text. Of anything else, it is told that it is there.
+/// Our model reads only text. For an image or a file, it reads a note that there was one.
 fn result_text(result: &Value) -> String {
-    let blocks = result["content"].as_array().map_or(&[][..], Vec::as_slice);
-    let mut parts: Vec<String> = blocks.iter().map(block_text).collect();
-    // A server usually repeats its structured result as text, and once is enough.
-    let has_text = blocks.iter().any(|block| block["type"] == "text");
-    if !has_text && !result["structuredContent"].is_null() {
-        parts.push(result["structuredContent"].to_string());
+    let mut parts = Vec::new();
+    for block in result["content"].as_array().unwrap_or(&Vec::new()) {
+        parts.push(block_text(block));
     }
+
+    // A server often repeats its structured result as text, and once is enough.
+    let structured = &result["structuredContent"];
+    if !structured.is_null() && !parts.iter().any(|part| repeats(part, structured)) {
+        parts.push(structured.to_string());
+    }
+
     let text = parts.join("\n");
     if text.trim().is_empty() { "(no output)".to_string() } else { text }
+}
+
+fn repeats(text: &str, structured: &Value) -> bool {
+    let parsed = text.parse().unwrap_or_else(|_| json!(text));
+    // Python's servers wrap a plain value as {"result": value}.
+    parsed == *structured || json!({"result": parsed}) == *structured
 }
 
 fn block_text(block: &Value) -> String {

@@ -22,7 +22,13 @@ fn every_kind_of_answer_becomes_text_or_an_error() {
     let result = |result| call(&tools, "answer", json!({"result": result}));
     let text = json!({"type": "text", "text": "12 tins"});
     assert_eq!(result(json!({"content": [text], "isError": true})), "Error: 12 tins");
-    assert_eq!(result(json!({"content": [text], "structuredContent": {"n": 12}})), "12 tins");
+    let both = |words: &str, structured: Value| {
+        let content = json!([{"type": "text", "text": words}]);
+        result(json!({"content": content, "structuredContent": structured}))
+    };
+    assert_eq!(both("Found it", json!({"n": 12})), "Found it\n{\"n\":12}");
+    assert_eq!(both(r#"{ "n": 12 }"#, json!({"n": 12})), r#"{ "n": 12 }"#);
+    assert_eq!(both("12 tins", json!({"result": "12 tins"})), "12 tins");
     assert_eq!(result(json!({"content": [], "structuredContent": {"n": 12}})), r#"{"n":12}"#);
     assert_eq!(result(json!({"content": []})), "(no output)");
     let mixed = json!({"content": [{"type": "image", "mimeType": "image/png", "data": "AAAA"},

@@ -1,5 +1,7 @@
 mod calls;
+mod http;
 mod official;
+mod schemas;
 mod settings;
 mod starting;
 

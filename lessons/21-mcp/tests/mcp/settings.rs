@@ -44,9 +44,25 @@ fn settings_are_filled_in_once() {
 }
 
 #[test]
+fn the_workspace_folder_and_a_header_are_filled_in() {
+    let files = json!({"command": "node", "args": ["${workspaceFolder}"]});
+    let shop = json!({"type": "http", "url": "https://tea.test/mcp",
+        "headers": {"Authorization": "Bearer ${SHOP_KEY}"}});
+    let (config, _folder) = config_for(&json!({"servers": {"a": files, "b": shop}}).to_string());
+
+    let (servers, _) = read_settings(&config).unwrap();
+    assert_eq!(servers[0].args, [config.jail().unwrap().root.display().to_string()]);
+    assert_eq!(servers[1].url.as_deref(), Some("https://tea.test/mcp"));
+    assert_eq!(servers[1].headers["Authorization"], "Bearer ${not again}");
+}
+
+#[test]
 fn a_bad_entry_is_left_out_with_its_reason_and_a_disabled_one_in_silence() {
     for (entry, reason) in [
-        (json!({"url": "https://tea.test/mcp"}), "cannot use a `url`"),
+        (json!({}), "a `command` or a `url`"),
+        (json!({"url": "tea.test/mcp"}), "starts with http"),
+        (json!({"url": "https://tea.test/sse", "type": "sse"}), "/mcp address"),
+        (json!({"url": "https://tea.test", "headers": {"Key": "a\r\nb: c"}}), "HTTP forbids"),
         (json!({"command": ["node"]}), "`command` must hold text"),
         (json!({"command": "node", "args": "a b"}), "`args` must be a list"),
         (json!({"command": "node", "env": ["A=1"]}), "`env`"),
