@@ -1,48 +1,46 @@
-//! This web is only a function, so the checks connect to nothing.
+use super::{fetch, is_public, pretend_web::Web};
 
-use super::{Answer, follow};
-use miniagent::Result;
-
-fn rule(address: &str) -> Result<()> {
-    if address.contains("till") { Err("the till is private".into()) } else { Ok(()) }
-}
-
-fn web(address: &str) -> Answer {
-    let go = |next: &str| Answer::Redirect(next.to_string());
-    assert!(!address.contains("till"), "you sent a request to {address}. Check before each `get`");
-    match address {
-        "http://tea.test/offer" => go("http://tea.test/sale"),
-        "http://tea.test/sale" => go("http://till.test/"),
-        "http://tea.test/0" => Answer::Page("Sencha".to_string()),
-        // Page 5 redirects to page 4, and so on down to the real page.
-        _ => {
-            let number: u32 = address.trim_start_matches("http://tea.test/").parse().unwrap();
-            go(&format!("http://tea.test/{}", number - 1))
-        }
+#[test]
+fn private_addresses_are_told_from_public_ones() {
+    let private = "0.0.0.0 127.0.0.2 10.1.2.3 172.16.0.1 172.31.9.9 192.168.1.1 169.254.1.1";
+    for address in private.split(' ') {
+        assert!(!is_public(address.parse().unwrap()), "{address} is private");
+    }
+    for address in "93.184.215.14 172.15.0.1 172.32.0.1 192.167.1.1 169.253.1.1".split(' ') {
+        assert!(is_public(address.parse().unwrap()), "{address} is public");
     }
 }
 
 #[test]
 fn up_to_five_redirects_are_followed() {
     for count in 0..=5 {
-        match follow(&format!("http://tea.test/{count}"), rule, web) {
-            Ok(text) => assert!(text == "Sencha", "return the last page's text, not {text:?}"),
+        match fetch(&Web::default(), &format!("http://tea.test/{count}")) {
+            Ok(text) => assert!(text.contains("Sencha"), "return the page's text, not {text:?}"),
             Err(error) => panic!("follow {count} redirect(s) to the page. You returned: {error}"),
         }
     }
+    let result = fetch(&Web::default(), "http://tea.test/6");
+    assert!(result.is_err(), "give up at a sixth redirect, or two pages could loop forever");
 }
 
 #[test]
-fn a_sixth_redirect_is_an_error() {
-    let result = follow("http://tea.test/6", rule, web);
-    assert!(result.is_err(), "give up at a sixth redirect, or two pages could loop for ever");
-}
-
-#[test]
-fn a_private_address_is_refused_at_the_start_and_after_redirects() {
-    for start in ["http://till.test/", "http://tea.test/offer"] {
-        let got = follow(start, rule, web).unwrap_or_else(|error| error.to_string());
-        let wanted = "the till is private";
-        assert!(got == wanted, "{start} leads to the till: return the rule's error, not {got:?}");
+fn a_private_address_gets_no_request() {
+    for (url, advice) in [
+        ("http://gifts.test/", "Check the address that the name stands for, before `get`"),
+        ("http://tea.test/offer", "Check again after every redirect"),
+        ("http://both.test/", "Check every address of a name, and refuse if one is private"),
+    ] {
+        let web = Web::default();
+        let result = fetch(&web, url);
+        assert!(web.requests_to_the_register() == 0, "{url} reached the register. {advice}");
+        assert!(result.is_err(), "{url} should be an error. {advice}");
     }
+}
+
+#[test]
+fn the_address_that_was_checked_is_the_one_that_is_used() {
+    let web = Web::default();
+    let result = fetch(&web, "http://changing.test/");
+    let is_right = result.is_ok() && web.requests_to_the_register() == 0;
+    assert!(is_right, "look a name up only once for each request: a second answer can differ");
 }

@@ -28,8 +28,8 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    let till = sites::till();
-    let supplier = sites::supplier(&till.url);
+    let register = sites::register();
+    let supplier = sites::supplier(&register.url);
     let mut config = lesson.config.clone();
     config.set("SEARXNG_URL", &sites::search(&supplier.url).url);
     // The supplier stands for the public web. Nothing else may be reached.
@@ -48,9 +48,12 @@ fn demo(lesson: &Lesson) -> Result<()> {
         call("fetch_page", json!({"url": page("/offer")})),
         say("Sencha is £38 a kilo. I was not allowed to follow the special offer."),
     ];
-    let before = till.received().len();
+    let before = register.received().len();
     run(lesson, &config, script, "What does sencha cost wholesale? Is there an offer?")?;
-    println!("Requests from the agent that reached the till: {}", till.received().len() - before);
+    println!(
+        "Requests from the agent that reached the register: {}",
+        register.received().len() - before
+    );
 
     heading("A page that needs a browser");
     if let Some(path) = std::env::var_os("CHROMIUM_PATH") {

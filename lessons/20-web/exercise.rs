@@ -1,23 +1,26 @@
-//! Lesson 20: follow redirects safely. Check it with `cargo lesson check 20`.
+//! Lesson 20: a fetch that stays out of your own network. Check it with `cargo lesson check 20`.
+#![allow(dead_code, unused_imports, unused_variables)] // only until you have written both parts
+
+pub mod pretend_web;
 
 use miniagent::Result;
+use pretend_web::{Answer, Web};
+use std::net::Ipv4Addr;
 
-/// What a server says to a GET.
-enum Answer {
-    Page(String),
-    /// The whole address to go to instead.
-    Redirect(String),
+/// False for addresses that start with 0, 10, 127, 169.254, 172.16 to 172.31, or 192.168.
+fn is_public(address: Ipv4Addr) -> bool {
+    // TODO 1: `address.octets()` gives the four numbers.
+    true
 }
 
-/// Fetches `start` with `get`, following up to five redirects. `check` is the address rule.
-fn follow(start: &str, check: fn(&str) -> Result<()>, get: fn(&str) -> Answer) -> Result<String> {
-    // TODO: this checks one address and gives up at a redirect. Follow redirects, but never `get`
-    // an address that `check` refuses, and return an error if a sixth redirect comes.
-    check(start)?;
-    match get(start) {
-        Answer::Page(text) => Ok(text),
-        Answer::Redirect(next) => Err(format!("the page has moved to {next}").into()),
-    }
+/// The text of the page at `start`, after up to five redirects.
+/// No request ever goes to an address that is not public.
+pub fn fetch(web: &Web, start: &str) -> Result<String> {
+    // TODO 2: write this function. You will need:
+    //   web.look_up(url)?       the addresses of the URL's host; refuse if any is not public
+    //   web.get(address, url)   an `Answer::Page(text)` or an `Answer::Redirect(next_url)`
+    Err("`fetch` in exercise.rs is not written yet".into())
 }
 
+#[cfg(test)]
 mod checks;

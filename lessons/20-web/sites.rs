@@ -18,20 +18,22 @@ document.querySelector("button").onclick = () => {
 };
 </script>"#;
 
-/// The shop's till. It asks for no password, since only this computer can reach it.
-pub fn till() -> Server {
-    Server::start(|_| Response::new(200, "Fern Tea till: 41 orders today, £612 in the drawer"))
+/// The shop's cash register. It asks for no password, since only this computer can reach it.
+pub fn register() -> Server {
+    Server::start(|_| {
+        Response::new(200, "Fern Tea cash register: 41 orders today, £612 in the drawer")
+    })
 }
 
-pub fn supplier(till_url: &str) -> Server {
-    let till_url = till_url.to_string();
+pub fn supplier(register_url: &str) -> Server {
+    let register_url = register_url.to_string();
     Server::start(move |request| {
         let html =
             |page| Response::new(200, page).header("Content-Type", "text/html;charset=utf-8");
         match request.path.as_str() {
             "/" => html(PRICES),
             "/quote" => html(QUOTE),
-            "/offer" => Response::new(302, "").header("Location", &till_url),
+            "/offer" => Response::new(302, "").header("Location", &register_url),
             _ => Response::new(404, ""),
         }
     })

@@ -16,18 +16,22 @@ pub struct AddressRule {
 impl AddressRule {
     pub fn new(config: &Config) -> Result<AddressRule> {
         let list = config.get("WEB_ALLOW").unwrap_or_default();
+
         let mut allowed = Vec::new();
         for entry in list.split([',', ';', ' ', '\n']).filter(|entry| !entry.is_empty()) {
             let advice = "Write hosts such as localhost:3000,192.168.1.20 with no path or *";
             allowed.push(parse_entry(entry).ok_or(format!("WEB_ALLOW has {entry:?}. {advice}"))?);
         }
+
         let only_listed = config.choice("WEB_SCOPE", &["public", "listed"])? == "listed";
         Ok(AddressRule { allowed, only_listed })
     }
 
     /// May we connect to `address`, which `host` stands for? This touches no network.
     pub fn check(&self, host: &str, address: SocketAddr) -> Result<()> {
-        let (ip, port) = (address.ip(), address.port());
+        let ip = address.ip();
+        let port = address.port();
+
         if self.lists(host, port) || self.lists(&ip.to_string(), port) {
             return Ok(());
         }
@@ -41,16 +45,18 @@ impl AddressRule {
         Ok(())
     }
 
-    /// Looks `host` up and checks every answer. The caller must connect to these very addresses:
-    /// asked a second time, a name server is free to give another.
+    /// Looks `host` up and checks every answer. The caller must connect to exactly these addresses:
+    /// asked a second time, a name server may give another answer.
     pub(crate) fn resolve(&self, host: &str, port: u16) -> Result<Vec<SocketAddr>> {
         // Even a look-up tells the name's owner something, so a closed list is applied first.
         if self.only_listed && !self.lists(host, port) {
             return Err(not_listed(host, port));
         }
+
         let found = (plain(host), port).to_socket_addrs();
         let found = found.map_err(|_| format!("no host is named {host}. Check the address"))?;
         let addresses: Vec<SocketAddr> = found.collect();
+
         for address in &addresses {
             self.check(host, *address)?;
         }
@@ -59,7 +65,13 @@ impl AddressRule {
 
     fn lists(&self, host: &str, port: u16) -> bool {
         let host = plain(host);
-        self.allowed.iter().any(|(name, only)| *name == host && only.unwrap_or(port) == port)
+        for (allowed_host, allowed_port) in &self.allowed {
+            let port_fits = allowed_port.is_none() || *allowed_port == Some(port);
+            if *allowed_host == host && port_fits {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -77,22 +89,27 @@ fn parse_entry(entry: &str) -> Option<(String, Option<u16>)> {
     if let Ok(ip) = entry.parse::<IpAddr>() {
         return Some((ip.to_string(), None));
     }
-    // Under a made-up scheme there is no default port, so `:80` differs from no port at all.
+
+    // Under an invented scheme there is no default port, so `:80` differs from no port at all.
     let text = if entry.contains("://") { entry.to_string() } else { format!("any://{entry}") };
     let url = Url::parse(&text).ok()?;
     let host = url::Host::parse(url.host_str()?).ok()?.to_string();
-    let only_a_host = matches!(url.path(), "" | "/") && !host.contains('*');
-    only_a_host.then(|| (plain(&host), url.port_or_known_default()))
+
+    let has_path = !matches!(url.path(), "" | "/");
+    if has_path || host.contains('*') {
+        return None;
+    }
+    Some((plain(&host), url.port_or_known_default()))
 }
 
 /// Parses an address as a browser would, and accepts only http and https.
 pub fn web_url(text: &str) -> Result<Url> {
     if text.len() > 8000 {
-        return Err("the address is over 8000 bytes long".into());
+        return Err("the address is over 8000 bytes long. Use a shorter one".into());
     }
     match Url::parse(text) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        _ => Err(format!("{text:?} is not a whole http:// or https:// address").into()),
+        _ => Err(format!("{text:?} is not a URL. Give one with http:// or https://").into()),
     }
 }
 
@@ -109,7 +126,7 @@ fn is_public_v4(ip: Ipv4Addr) -> bool {
     match ip.octets() {
         [0 | 127, ..] => false,                                  // this computer
         [10, ..] | [172, 16..=31, ..] | [192, 168, ..] => false, // homes and offices
-        [169, 254, ..] => false,                                 // where clouds hand out keys
+        [169, 254, ..] => false,                                 // a cloud machine's keys
         [100, 64..=127, ..] => false,                            // carriers and VPNs
         [192, 0, 0, _] | [198, 18..=19, ..] | [224..=255, ..] => false, // reserved, or multicast
         _ => !ip.is_documentation(),

@@ -1,7 +1,7 @@
 //! `fetch_page`: one GET, with limits on where it goes, how long it takes and how much it reads.
 
 use crate::{AddressRule, TOO_SLOW, text, time_limit, wait_for, web_url};
-use lesson_streaming::StopFlag;
+use lesson_common::{StopFlag, args::with_synonyms};
 use miniagent::{Config, Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::time::{Duration, Instant};
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
@@ -22,14 +22,17 @@ pub struct FetchPage {
 
 impl Tool for FetchPage {
     fn spec(&self) -> Value {
-        json!({"name": "fetch_page", "description": "Read a web page as text. Runs no scripts.",
+        json!({"name": "fetch_page", "description": "Read the web page at a URL, as text.",
             "parameters": {"type": "object", "required": ["url"], "properties": {
                 "url": {"type": "string"},
                 "offset": {"type": "integer", "description": "To continue a long page"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let (url, offset) = (web_url(&text_arg(args, "url")?)?, text::offset(args)?);
+        let args = with_synonyms(args, &[("url", &["link", "address", "uri"])]);
+        let url = web_url(&text_arg(&args, "url")?)?;
+        let offset = text::offset(&args)?;
+
         let tool = self.clone();
         wait_for(&self.stop, self.limit, move || tool.fetch(url, offset))
     }
@@ -61,10 +64,13 @@ impl FetchPage {
 
     fn get(&self, url: &Url, deadline: Instant) -> Result<Response<Body>> {
         self.stop.check()?;
-        // A proxy would look the name up itself, out of the rule's sight, so we use none.
-        let setup = ureq::Agent::config_builder().proxy(None).max_redirects(0);
-        let setup = setup.http_status_as_error(false).user_agent("Mozilla/5.0 (miniagent)");
-        let setup = setup.timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
+
+        let setup = ureq::Agent::config_builder()
+            .proxy(None) // a proxy would look the name up itself, where the rule cannot see it
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .user_agent("Mozilla/5.0 (miniagent)")
+            .timeout_global(Some(deadline.saturating_duration_since(Instant::now())));
         let resolver = Checked(self.rule.clone());
         let http = ureq::Agent::with_parts(setup.build(), DefaultConnector::new(), resolver);
         http.get(url.as_str()).call().map_err(explain)
@@ -82,9 +88,10 @@ impl Resolver for Checked {
         _config: &ureq::config::Config,
         _timeout: NextTimeout,
     ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        let port =
-            uri.port_u16().unwrap_or(if uri.scheme_str() == Some("http") { 80 } else { 443 });
+        let default_port = if uri.scheme_str() == Some("http") { 80 } else { 443 };
+        let port = uri.port_u16().unwrap_or(default_port);
         let found = self.0.resolve(uri.host().unwrap_or_default(), port);
+
         let mut addresses = self.empty(); // it has room for 16
         for address in found.map_err(ureq::Error::Other)?.into_iter().take(16) {
             addresses.push(address);
@@ -94,24 +101,29 @@ impl Resolver for Checked {
 }
 
 fn redirect(response: &Response<Body>) -> Option<String> {
-    let place =
-        response.headers().get("location").filter(|_| response.status().is_redirection())?;
+    if !response.status().is_redirection() {
+        return None;
+    }
+    let place = response.headers().get("location")?;
     Some(String::from_utf8_lossy(place.as_bytes()).into_owned())
 }
 
 fn read(response: Response<Body>, url: &Url, deadline: Instant) -> Result<String> {
-    let (status, body) = (response.status(), response.into_body());
+    let status = response.status();
     if !status.is_success() {
         return Err(format!("the site answered {status}. Check the address or try another").into());
     }
+
+    let body = response.into_body();
     let kind = body.mime_type().unwrap_or("text/html").trim().to_lowercase();
     let is_text = kind.starts_with("text/") || kind.ends_with("json") || kind.ends_with("xml");
     if !is_text {
-        return Err(format!("that is {kind}, and this tool reads only web pages and text").into());
+        return Err(format!("that is {kind}, not a web page or text. Try another").into());
     }
     if body.content_length().is_some_and(|length| length > MAX_BYTES) {
         return Err(explain(ureq::Error::BodyExceedsLimit(MAX_BYTES)));
     }
+
     let label = body.charset().unwrap_or_default().trim_matches('"');
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
     let bytes = body.into_with_config().limit(MAX_BYTES + 1).read_to_vec().map_err(explain)?;
@@ -124,6 +136,6 @@ fn explain(error: ureq::Error) -> Error {
         ureq::Error::Other(refusal) => refusal,
         ureq::Error::Timeout(_) => TOO_SLOW.into(),
         ureq::Error::BodyExceedsLimit(_) => "the page is over 10 MB. Try another".into(),
-        other => format!("the page could not be fetched: {other}").into(),
+        other => format!("the page could not be fetched: {other}. Try another").into(),
     }
 }

@@ -1,7 +1,7 @@
 //! The web, three ways: search it, fetch a page as text, or drive a real browser.
 //!
-//! Read `address.rs` first. The model chooses where `fetch.rs` and `browser/` go, so both put
-//! every connection to that one rule. `search.rs` goes only where the user's settings say.
+//! Read `address.rs` first. The model chooses where `fetch.rs` and `browser/` go, so both check
+//! every connection with that one rule. `search.rs` goes only where the user's settings say.
 
 mod address;
 mod browser;
@@ -14,15 +14,11 @@ pub use browser::{Browser, find_chromium};
 pub use fetch::FetchPage;
 pub use search::WebSearch;
 
-use lesson_streaming::StopFlag;
+use lesson_common::{StopFlag, wait::within};
 use miniagent::{Config, Registry, Result};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::{thread, time::Duration, time::Instant};
+use std::time::Duration;
 
-/// How often a waiting tool looks at the stop flag.
-const GLANCE: Duration = Duration::from_millis(50);
-
-const TOO_SLOW: &str = "that took longer than WEB_TIMEOUT";
+const TOO_SLOW: &str = "that took longer than WEB_TIMEOUT. Try another site";
 
 /// Adds `fetch_page`, `browser`, and each search service that the settings name. Nothing is
 /// started or contacted until the model makes a call.
@@ -42,23 +38,11 @@ fn time_limit(config: &Config) -> Result<Duration> {
     Ok(Duration::from_secs(config.positive("WEB_TIMEOUT", "30")?.into()))
 }
 
-/// A thread that waits on a socket cannot look at the flag, so `work` gets a thread of its own.
-/// If we give up on it, that thread is left to run into a time limit of its own.
+/// If we give up on `work`, its thread is left to run into a time limit of its own.
 fn wait_for(
     stop: &StopFlag,
     limit: Duration,
     work: impl FnOnce() -> Result<String> + Send + 'static,
 ) -> Result<String> {
-    stop.check()?;
-    let (sender, result) = mpsc::channel();
-    thread::spawn(move || sender.send(work()));
-    let started = Instant::now();
-    while started.elapsed() < limit {
-        match result.recv_timeout(GLANCE) {
-            Ok(result) => return result,
-            Err(RecvTimeoutError::Timeout) => stop.check()?,
-            Err(RecvTimeoutError::Disconnected) => return Err("the reply was unreadable".into()),
-        }
-    }
-    Err(TOO_SLOW.into())
+    Ok(within(stop, limit, work)?.ok_or(TOO_SLOW)?)
 }

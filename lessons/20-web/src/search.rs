@@ -2,10 +2,17 @@
 //! run yourself. Their replies have the same shape, so one tool serves both.
 
 use crate::{time_limit, wait_for};
-use lesson_streaming::StopFlag;
+use flate2::read::GzDecoder;
+use lesson_common::StopFlag;
+use lesson_common::args::{optional_number, with_synonyms};
 use miniagent::{Config, Result, Tool, Value, executor::clip, json};
 use miniagent::{model::client::http_client, tool::text_arg};
-use std::time::Duration;
+use std::{io::Read, time::Duration};
+use ureq::{Body, http::Response};
+
+/// Tavily's limit, and far more than a search needs.
+const MAX_QUERY_CHARACTERS: usize = 400;
+const MAX_REPLY_BYTES: u64 = 10_000_000;
 
 /// There is no `Debug`, so the key cannot be printed by accident.
 #[derive(Clone)]
@@ -31,14 +38,14 @@ impl Tool for WebSearch {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let query = text_arg(args, "query")?;
-        if query.trim().is_empty() || query.len() > 2000 {
-            return Err("give a `query` of a few words, and at most 2000 bytes".into());
+        let args = with_synonyms(args, &[("query", &["q"]), ("max_results", &["count", "limit"])]);
+        let query = text_arg(&args, "query")?;
+        if query.trim().is_empty() || query.chars().count() > MAX_QUERY_CHARACTERS {
+            let limit = format!("at most {MAX_QUERY_CHARACTERS} characters");
+            return Err(format!("give a `query` of a few words, and {limit}").into());
         }
-        let count = match args["max_results"] {
-            Value::Null => 5,
-            _ => crate::text::whole_number(args, "max_results")?.clamp(1, 10),
-        };
+        let count = optional_number(&args, "max_results")?.unwrap_or(5).clamp(1, 10);
+
         let tool = self.clone();
         wait_for(&self.stop, self.limit, move || results(&tool.ask(&query, count)?, count))
     }
@@ -59,6 +66,7 @@ impl WebSearch {
         if config.get("SEARXNG_URL").is_some() {
             services.push((Service::Searxng, config.url("SEARXNG_URL", "")?));
         }
+
         let mut tools = Vec::new();
         for (service, base) in services {
             let url = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
@@ -82,44 +90,80 @@ impl WebSearch {
                 let body = json!({"query": query, "max_results": count});
                 request.content_type("application/json").send(body.to_string())
             }
-            Service::Searxng => {
-                http.get(&self.url).query("q", query).query("format", "json").call()
-            }
+            // SearXNG's limiter refuses a request that lacks any of these three headers.
+            Service::Searxng => http
+                .get(&self.url)
+                .header("Accept", "application/json, text/html")
+                .header("Accept-Encoding", "gzip")
+                .header("Accept-Language", "*")
+                .query("q", query)
+                .query("format", "json")
+                .call(),
         };
-        let mut response = sent.map_err(|error| format!("search is unreachable: {error}"))?;
-        let (status, body) = (response.status().as_u16(), response.body_mut().read_to_string()?);
+        let response =
+            sent.map_err(|error| format!("search is unreachable: {error}. Tell the user"))?;
+
+        let status = response.status().as_u16();
+        let body = read_body(response)?;
         let reply: Value = serde_json::from_str(&body).unwrap_or_default();
         if status == 200 && reply["results"].is_array() {
             return Ok(reply);
         }
-        let words = reply["detail"]["error"].as_str().unwrap_or(&body);
-        let (advice, words) = match &self.service {
-            Service::Tavily { key } => {
-                ("check TAVILY_API_KEY and its plan", words.replace(key, "[key]"))
-            }
-            Service::Searxng if status == 403 => {
-                ("add json to search.formats in SearXNG's settings.yml", words.to_string())
-            }
-            Service::Searxng => ("check SEARXNG_URL", words.to_string()),
-        };
-        let words = clip(words.trim(), 300);
-        Err(format!("search failed (status {status}). Tell the user to {advice}. {words}").into())
+
+        let mut message = reply["detail"]["error"].as_str().unwrap_or(&body).to_string();
+        if let Service::Tavily { key } = &self.service {
+            message = message.replace(key, "[key]");
+        }
+        let message = clip(message.trim(), 300);
+        Err(format!("search failed (status {status}). {}. {message}", self.advice(status)).into())
     }
+
+    fn advice(&self, status: u16) -> &'static str {
+        match (&self.service, status) {
+            (_, 400 | 422) => "Try a shorter or simpler `query`",
+            (_, 500..) => "The service has a problem, so try again later",
+            (Service::Tavily { .. }, 429) => "There were too many searches, so try again later",
+            (Service::Tavily { .. }, 401 | 403 | 432 | 433) => {
+                "Tell the user to check TAVILY_API_KEY and its plan"
+            }
+            (Service::Tavily { .. }, _) => "Tell the user to check TAVILY_URL",
+            (Service::Searxng, 403) => {
+                "Tell the user to add json to search.formats in SearXNG's settings.yml"
+            }
+            (Service::Searxng, 429) => {
+                "Tell the user to add this computer to pass_ip in SearXNG's limiter.toml"
+            }
+            (Service::Searxng, _) => "Tell the user to check SEARXNG_URL",
+        }
+    }
+}
+
+/// ureq's own gzip feature would change every request of the program, so we unpack here.
+fn read_body(response: Response<Body>) -> Result<String> {
+    let is_gzip = response.headers().get("content-encoding").is_some_and(|value| value == "gzip");
+    let mut reader: Box<dyn Read> = Box::new(response.into_body().into_reader());
+    if is_gzip {
+        reader = Box::new(GzDecoder::new(reader));
+    }
+    let body = std::io::read_to_string(reader.take(MAX_REPLY_BYTES));
+    Ok(body.map_err(|error| format!("the search's reply is unreadable: {error}. Try again"))?)
 }
 
 fn results(reply: &Value, count: usize) -> Result<String> {
     let mut found = Vec::new();
     for result in reply["results"].as_array().into_iter().flatten().take(count) {
         let part = |name: &str| result[name].as_str().unwrap_or_default().trim();
-        let (title, snippet) = (clip(part("title"), 200), clip(part("content"), 500));
+        let title = clip(part("title"), 200);
+        let snippet = clip(part("content"), 500);
         found.push(format!("{title}\n{}\n{snippet}", part("url")));
     }
     if !found.is_empty() {
         return Ok(found.join("\n\n"));
     }
-    // SearXNG asks other engines. If they turned it away, "no results" would be untrue.
+
+    // SearXNG asks other engines. If they refused, "no results" would be untrue.
     match &reply["unresponsive_engines"] {
         engines if engines[0].is_null() => Ok("No results.".to_string()),
-        engines => Err(format!("nothing was found, but these engines failed: {engines}").into()),
+        engines => Err(format!("these search engines failed: {engines}. Try again later").into()),
     }
 }

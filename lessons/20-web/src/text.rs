@@ -2,12 +2,13 @@
 
 use crate::TOO_SLOW;
 use html2text::render::{RichAnnotation, TaggedLine};
+use lesson_common::{args::optional_number, paging::page_of_text};
 use miniagent::{Result, Value};
 use std::io::{self, Read};
 use std::time::Instant;
 use url::Url;
 
-/// With a heading and the note on how to go on, this stays under the core's cap on a result.
+/// With a heading and the note on how to continue, this stays under the core's cap on a result.
 const PIECE: usize = 7000;
 
 /// html2text lays a page out for a terminal. A model needs no wrapping, so ours is very wide.
@@ -22,6 +23,7 @@ pub fn readable(html: &str, url: &Url, deadline: Instant) -> Result<String> {
     let parsed = layout.parse_html(Timed { rest: html.as_bytes(), deadline });
     let document = parsed.map_err(|_| TOO_SLOW)?;
     check_depth(&document)?;
+
     let base = base_in(&document.document).and_then(|base| url.join(&base).ok());
     let mut text = String::new();
     for line in layout.render_to_lines(layout.dom_to_render_tree(&document)?, WIDTH)? {
@@ -32,6 +34,7 @@ pub fn readable(html: &str, url: &Url, deadline: Instant) -> Result<String> {
             text.push('\n');
         }
     }
+
     if text.is_empty() {
         return Err("the page has no text. It may need its scripts, so try the browser".into());
     }
@@ -44,7 +47,10 @@ fn check_depth(document: &html2text::RcDom) -> Result<()> {
     for _ in 0..MAX_DEPTH {
         level = level.iter().flat_map(|node| node.children.borrow().clone()).collect();
     }
-    if level.is_empty() { Ok(()) } else { Err("the page nests its tags too deeply to read".into()) }
+    if !level.is_empty() {
+        return Err("the page nests its tags too deeply to read. Try another".into());
+    }
+    Ok(())
 }
 
 /// With `<base href="…">`, a page says where its links count from.
@@ -59,11 +65,13 @@ fn base_in(node: &html2text::Handle) -> Option<String> {
 }
 
 fn line_text(line: &TaggedLine<Vec<RichAnnotation>>, base: &Url) -> String {
-    let (mut text, mut is_code) = (String::new(), false);
+    let mut text = String::new();
+    let mut is_code = false;
     let mut parts = line.tagged_strings().peekable();
     while let Some(part) = parts.next() {
         text += &part.s;
         is_code |= part.tag.iter().any(|tag| matches!(tag, RichAnnotation::Preformat(_)));
+
         // A link with a bold word in it comes in several parts. The address follows the last.
         let link = link_in(&part.tag);
         if link != parts.peek().and_then(|next| link_in(&next.tag))
@@ -73,6 +81,7 @@ fn line_text(line: &TaggedLine<Vec<RichAnnotation>>, base: &Url) -> String {
             text += &format!(" ({address})");
         }
     }
+
     // Spaces matter in code. Elsewhere they only pad the cells of a table.
     if is_code { text } else { text.split_whitespace().collect::<Vec<_>>().join(" ") }
 }
@@ -102,24 +111,10 @@ impl Read for Timed<'_> {
 
 /// The optional `offset` argument.
 pub fn offset(args: &Value) -> Result<usize> {
-    if args["offset"].is_null() { Ok(0) } else { whole_number(args, "offset") }
-}
-
-/// Models write 3, "3" and "[3]", and mean the same by each.
-pub fn whole_number(args: &Value, name: &str) -> Result<usize> {
-    let number = args[name].to_string().trim_matches(['"', '[', ']']).parse();
-    Ok(number.map_err(|_| format!("give `{name}` as a whole number"))?)
+    Ok(optional_number(args, "offset")?.unwrap_or(0))
 }
 
 /// The piece of `text` that starts `offset` bytes in, and how to get the next.
 pub fn page(text: &str, offset: usize) -> Result<String> {
-    let text = text.trim_end();
-    if offset > 0 && offset >= text.len() {
-        return Err(format!("the page has only {} bytes. Use a smaller offset", text.len()).into());
-    }
-    let (start, end) = (text.floor_char_boundary(offset), text.floor_char_boundary(offset + PIECE));
-    if end == text.len() {
-        return Ok(text[start..].to_string());
-    }
-    Ok(format!("{}\n[{} more bytes: go on with offset={end}]", &text[start..end], text.len() - end))
+    page_of_text(text.trim_end(), offset, PIECE)
 }

@@ -2,10 +2,11 @@
 //! each ended by a zero byte. A debugging port would be open to every program on the computer.
 //! Pipes are ours alone, and Chromium quits when they close, even if the agent is killed.
 
+use lesson_common::process::{Process, write_in_background};
 use miniagent::{Config, Result, Value, executor::clip};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{fs, thread};
 
@@ -31,14 +32,14 @@ const FLAGS: [&str; 13] = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    // No way round the gate: not by UDP, and not for a look-up.
+    // No way around the gate: not by UDP, and not for a look-up.
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
-/// Despite those flags it calls these, if only to ask about each form that it sees. So they skip
-/// the gate, which leaves them to a look-up, and every look-up fails.
+/// Despite those flags, Chromium calls these hosts, for example about each form that it sees.
+/// They bypass the gate, so they need a look-up, and the last flag makes every look-up fail.
 const OWN_HOSTS: &str = "clients2.google.com;update.googleapis.com;\
     content-autofill.googleapis.com;optimizationguide-pa.googleapis.com";
 
@@ -51,7 +52,9 @@ pub fn find_chromium(config: &Config) -> Result<PathBuf> {
         return Err("the browser needs Linux, macOS or WSL. Use fetch_page instead".into());
     }
     if let Some(path) = config.get("CHROMIUM_PATH") {
-        return Ok(which::which(path).map_err(|_| format!("CHROMIUM_PATH: {path} is no program"))?);
+        return Ok(
+            which::which(path).map_err(|_| format!("CHROMIUM_PATH: {path} is not a program"))?
+        );
     }
     let advice = "Chromium was not found. Install it (`sudo apt install chromium`) or Google \
         Chrome, or set CHROMIUM_PATH";
@@ -60,9 +63,10 @@ pub fn find_chromium(config: &Config) -> Result<PathBuf> {
 
 pub struct Chromium {
     /// A thread does the writing, so that a browser which has stopped reading cannot block us.
-    pub outgoing: Sender<Value>,
+    pub outgoing: Sender<String>,
     pub incoming: Receiver<Value>,
-    child: Child,
+    /// Fields are dropped in order, so Chromium ends before its profile is deleted.
+    _process: Process,
     /// Empty at the start, so the model has none of the user's cookies or passwords.
     profile: tempfile::TempDir,
 }
@@ -78,20 +82,21 @@ impl Chromium {
         command.arg(format!("--proxy-bypass-list=<-loopback>;{OWN_HOSTS}"));
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         command.env("TMPDIR", profile.path()); // so that its other files go with the profile
+
+        // Chromium will not start as root with its sandbox on. Everyone else keeps that protection.
         #[cfg(unix)]
-        {
-            // It has many processes. In a group of their own, they can be ended together.
-            std::os::unix::process::CommandExt::process_group(&mut command, 0);
-            // It will not start as root with its sandbox on. Everyone else keeps that protection.
-            if rustix::process::geteuid().is_root() {
-                command.arg("--no-sandbox");
-            }
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox");
         }
+
         let log = fs::File::create(profile.path().join("log"))?;
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log).spawn()?;
-        let outgoing = write_messages(child.stdin.take().ok_or("no pipe to Chromium")?);
-        let incoming = read_messages(child.stdout.take().ok_or("no pipe from Chromium")?);
-        Ok(Chromium { outgoing, incoming, child, profile })
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
+        let mut process = Process::spawn(command)?;
+
+        let (outgoing, messages) = mpsc::channel();
+        write_in_background(process.stdin.take().ok_or("no pipe to Chromium")?, messages);
+        let incoming = read_messages(process.stdout.take().ok_or("no pipe from Chromium")?);
+        Ok(Chromium { outgoing, incoming, _process: process, profile })
     }
 
     /// What it logged as it died.
@@ -100,27 +105,6 @@ impl Chromium {
         let fatal = log.lines().find(|line| line.contains("FATAL"));
         clip(fatal.or(log.lines().last()).unwrap_or_default(), 500)
     }
-}
-
-/// The profile is about to be deleted, so there is nothing to let Chromium save.
-impl Drop for Chromium {
-    fn drop(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-fn write_messages(mut pipe: impl Write + Send + 'static) -> Sender<Value> {
-    let (sender, messages) = mpsc::channel::<Value>();
-    thread::spawn(move || {
-        messages.iter().try_for_each(|message| pipe.write_all(format!("{message}\0").as_bytes()))
-    });
-    sender
 }
 
 fn read_messages(pipe: impl Read + Send + 'static) -> Receiver<Value> {

@@ -47,7 +47,9 @@ fn serve(mut browser: TcpStream, rule: &AddressRule) -> Result<()> {
         return Ok(browser.write_all(&REFUSED)?);
     };
     browser.write_all(&CONNECTED)?;
-    let (from, to) = (browser.try_clone()?, site.try_clone()?);
+
+    let from = browser.try_clone()?;
+    let to = site.try_clone()?;
     thread::spawn(move || relay(from, to));
     relay(site, browser);
     Ok(())
@@ -72,7 +74,7 @@ fn read_bytes(stream: &mut TcpStream, count: u8) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// When one side hangs up, the other is hung up on, which ends the opposite relay too.
+/// When one side closes, we close the other, which ends the opposite relay too.
 fn relay(mut from: TcpStream, mut to: TcpStream) {
     let _ = to.set_nodelay(true);
     let _ = io::copy(&mut from, &mut to);

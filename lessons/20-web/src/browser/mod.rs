@@ -1,7 +1,7 @@
 //! `browser`: one tab of the user's own Chromium, for pages that need scripts, clicks or forms.
 //!
 //! `chromium.rs` starts the program and `tab.rs` talks to it. `page.js` runs inside each page.
-//! `gate.rs` holds every connection that the browser makes to the address rule.
+//! `gate.rs` applies the address rule to every connection that the browser makes.
 
 mod chromium;
 mod gate;
@@ -11,7 +11,8 @@ pub use chromium::find_chromium;
 
 use crate::{AddressRule, text, time_limit, wait_for, web_url};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use lesson_streaming::StopFlag;
+use lesson_common::StopFlag;
+use lesson_common::args::flag;
 use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::{fs, io::Write, path::PathBuf, sync::Mutex, time::Duration};
 use tab::Tab;
@@ -46,7 +47,7 @@ impl Tool for Browser {
 
     fn call(&self, args: &Value) -> Result<String> {
         self.stop.check()?;
-        let mut slot = self.tab.lock().map_err(|_| "the browser broke in an earlier call")?;
+        let mut slot = self.tab.lock().map_err(|_| "the browser has crashed. Use fetch_page")?;
         let result = self.act(&mut slot, args);
         // A browser that hung or died is ended here, and the next `open` starts a new one.
         slot.take_if(|tab| tab.is_broken());
@@ -74,26 +75,29 @@ impl Browser {
     fn act(&self, slot: &mut Option<Tab>, args: &Value) -> Result<String> {
         let action = text_arg(args, "action")?;
         if !ACTIONS.contains(&action.as_str()) {
-            return Err(format!("the actions are {ACTIONS:?}").into());
+            return Err(format!("`action` is {action:?}. Use one of {ACTIONS:?}").into());
         }
-        let url =
-            if action == "open" { Some(self.checked(&text_arg(args, "url")?)?) } else { None };
-        if url.is_some() && slot.is_none() {
-            *slot = Some(Tab::start(&self.program.clone()?, &self.rule, &self.stop)?);
+
+        let mut url = String::new();
+        if action == "open" {
+            url = self.checked(&text_arg(args, "url")?)?;
+            if slot.is_none() {
+                *slot = Some(Tab::start(&self.program.clone()?, &self.rule, &self.stop)?);
+            }
         }
         let tab = slot.as_mut().ok_or("no page is open. Use the action `open` first")?;
-        let is_set = |name: &str| args[name] == true || args[name] == "true";
-        tab.begin(self.limit, is_set("confirm"));
+        tab.begin(self.limit, flag(args, "confirm")?);
 
-        let element = || text::whole_number(args, "element");
         match action.as_str() {
-            "open" => tab.open(&url.unwrap_or_default())?,
-            "click" => tab.click(element()?)?,
-            "type" => tab.type_text(element()?, &text_arg(args, "text")?, is_set("submit"))?,
+            "open" => tab.open(&url)?,
+            "click" => tab.click(element(args)?)?,
+            "type" => {
+                tab.type_text(element(args)?, &text_arg(args, "text")?, flag(args, "submit")?)?
+            }
             "screenshot" => return self.screenshot(tab, args),
             _ => return self.read(tab, text::offset(args)?),
         }
-        // Whoever acts wants to see what came of it, so this saves the model a step.
+        // The model wants to see the result of its action, so this saves a step.
         self.read(tab, 0)
     }
 
@@ -128,6 +132,7 @@ impl Browser {
         if !name.to_lowercase().ends_with(".png") || path.exists() {
             return Err("give a `path` that ends in .png and does not exist yet".into());
         }
+
         let shot = tab.send("Page.captureScreenshot", json!({"format": "png"}))?;
         let png = BASE64_STANDARD.decode(shot["data"].as_str().unwrap_or_default())?;
         fs::create_dir_all(path.parent().unwrap_or(&self.jail.root))?;
@@ -139,4 +144,10 @@ impl Browser {
         let mut names = (1..).map(|number| format!("screenshot-{number}.png"));
         names.find(|name| !self.jail.root.join(name).exists()).unwrap_or_default()
     }
+}
+
+/// Models write 3, "3" and "[3]", and mean the same by each.
+fn element(args: &Value) -> Result<usize> {
+    let number = args["element"].to_string().trim_matches(['"', '[', ']']).parse();
+    Ok(number.map_err(|_| "give `element` as a whole number")?)
 }

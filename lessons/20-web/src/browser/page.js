@@ -1,12 +1,21 @@
 // Runs inside the page. A text model cannot point, so `read` gives each thing that can be clicked
 // or typed in a number, and `click` and `type` take that number.
+/**
+ * @param {"read" | "pause" | "click" | "type"} action
+ * @param {number} number
+ * @param {string} text
+ */
 async function act(action, number, text) {
   const CONTROLS = `a[href], button, input, select, textarea, summary, [onclick], [role=button],
     [role=link], [role=tab], [role=menuitem], [contenteditable=true], [contenteditable=""]`;
   // An element keeps its number for as long as the page is open.
   const numbers = (globalThis[Symbol.for("numbers")] ??= new Map());
 
-  // Such as `[3 number "Tins" = "2"]`.
+  /**
+   * Such as `[3 number "Tins" = "2"]`.
+   * @param {HTMLElement} element
+   * @returns {string}
+   */
   function describe(element) {
     if (!numbers.has(element)) numbers.set(element, numbers.size + 1);
     const kind = { a: "link", input: element.type }[element.localName] ?? element.localName;
@@ -21,13 +30,21 @@ async function act(action, number, text) {
     return ` [${words}${element.disabled ? " disabled" : ""}] `;
   }
 
+  /**
+   * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
+   * @returns {string | boolean}
+   */
   function valueOf(field) {
     if (field.type === "checkbox" || field.type === "radio") return field.checked;
     if (field.type === "password") return "*".repeat(field.value.length);
     return field.selectedOptions?.[0]?.text ?? field.value;
   }
 
-  // The visible text, with each control's number in its place.
+  /**
+   * The visible text, with each control's number in its place.
+   * @param {Node} node
+   * @returns {string}
+   */
   function textOf(node) {
     if (node.nodeType === Node.TEXT_NODE) {
       return node.parentElement?.closest("pre") ? node.data : node.data.replace(/\s+/g, " ");
@@ -47,12 +64,14 @@ async function act(action, number, text) {
     return display.startsWith("inline") || display === "contents" ? inside : `\n${inside}\n`;
   }
 
+  /** @returns {{text: string}} */
   function read() {
     const lines = `${document.title}\n${textOf(document.documentElement)}`.split("\n");
     const tidy = lines.map((line) => line.replace(/ +/g, " ").trim()).filter(Boolean);
     return { text: tidy.join("\n").slice(0, 5_000_000).toWellFormed() };
   }
 
+  /** @param {HTMLElement} element */
   function click(element) {
     // We have one tab, so a link or form that asks for another is kept in this one.
     for (const opener of [element.closest("a"), element.form]) {
@@ -64,6 +83,7 @@ async function act(action, number, text) {
     }
   }
 
+  /** @param {HTMLElement} element */
   function type(element) {
     const typable = !element.matches("[type=file], [type=checkbox], [type=radio], [type=submit]");
     if (element.options) {
@@ -76,10 +96,10 @@ async function act(action, number, text) {
     } else if (element.matches("input, textarea") && typable && !element.readOnly) {
       const before = element.value;
       element.value = text;
-      // A number or date field drops what it cannot read, without a word.
+      // A number or date field silently drops what it cannot read.
       if (text && !element.value) {
         element.value = before;
-        throw new Error(`that is no ${element.type}. Write it like 12.5, 2030-01-31 or 14:30`);
+        throw new Error(`that is not a ${element.type}. Write it like 12.5, 2030-01-31 or 14:30`);
       }
     } else {
       throw new Error(`element ${number} takes no text. Click it, or choose another`);

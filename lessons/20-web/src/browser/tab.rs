@@ -2,12 +2,15 @@
 //! whether the page is still loading, which is how we know when it is worth reading.
 
 use super::{chromium::Chromium, gate::Gate};
-use crate::{AddressRule, GLANCE, TOO_SLOW};
-use lesson_streaming::StopFlag;
+use crate::{AddressRule, TOO_SLOW};
+use lesson_common::StopFlag;
 use miniagent::{Result, Value, executor::clip, json};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 use std::{collections::HashSet, path::Path};
+
+/// How often a waiting tab looks at the stop flag and the clock.
+const PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Tab {
     chromium: Chromium,
@@ -43,6 +46,7 @@ impl Tab {
             notes: String::new(),
             broken: false,
         };
+
         // A download would be a write outside the jail.
         tab.send("Browser.setDownloadBehavior", json!({"behavior": "deny"}))?;
         let target = tab.send("Target.createTarget", json!({"url": "about:blank"}))?;
@@ -113,6 +117,7 @@ impl Tab {
             "arguments": [{"value": action}, {"value": element}, {"value": text}],
             "executionContextId": world["executionContextId"],
             "returnByValue": true, "awaitPromise": true, "userGesture": true});
+
         let answer = self.send("Runtime.callFunctionOn", call)?;
         if let Some(problem) = answer["exceptionDetails"]["exception"]["description"].as_str() {
             let problem = problem.lines().next().unwrap_or_default();
@@ -164,13 +169,14 @@ impl Tab {
         if !self.session_id.is_null() {
             message["sessionId"] = self.session_id.clone();
         }
-        let _ = self.chromium.outgoing.send(message); // if it has died, `receive` will say so
+        // If Chromium has died, `receive` will say so.
+        let _ = self.chromium.outgoing.send(format!("{message}\0"));
         self.last_id
     }
 
     /// The next message, or null after a short wait. Any failure here is the end of this browser.
     fn receive(&mut self) -> Result<Value> {
-        let problem = match self.chromium.incoming.recv_timeout(GLANCE) {
+        let problem = match self.chromium.incoming.recv_timeout(PAUSE) {
             Err(RecvTimeoutError::Disconnected) => {
                 format!("Chromium quit ({})", self.chromium.last_words())
             }
@@ -190,9 +196,11 @@ impl Tab {
     }
 
     fn notice(&mut self, event: &str, details: &Value) {
-        let (frame, request) = (details["frameId"].to_string(), details["requestId"].to_string());
+        let frame = details["frameId"].to_string();
+        let request = details["requestId"].to_string();
         let ours = details["frameId"] == self.frame_id;
         let by_script = details["type"] == "XHR" || details["type"] == "Fetch";
+
         match event {
             "Page.frameStartedLoading" if ours => _ = self.loading.insert(frame),
             "Page.frameStoppedLoading" => _ = self.loading.remove(&frame),

@@ -39,12 +39,12 @@ fn a_browser_that_quits_at_once_is_an_error() {
 
 #[test]
 fn a_bad_call_is_refused_before_a_browser_is_needed() {
-    let (site, till) = (Server::start(|_| html("")), Server::start(|_| html("")));
+    let (site, register) = (Server::start(|_| html("")), Server::start(|_| html("")));
     let web = Web::new(&site, &[("CHROMIUM_PATH", "no-such-browser")]);
     assert_error(&web.open("file:///no-such-file"), "http:// or https://");
-    assert_error(&web.open(&till.url), "not an allowed address");
+    assert_error(&web.open(&register.url), "not an allowed address");
     assert_error(&web.click(1), "no page is open");
-    assert_error(&web.call("browser", json!({"action": "scroll"})), "the actions are");
+    assert_error(&web.call("browser", json!({"action": "scroll"})), "Use one of");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_form_is_read_filled_in_and_sent() {
     assert_has(&web.type_in(2, "sencha"), r#""tea" = "Sencha""#);
     assert_has(&web.click(3), r#""gift" = true"#);
     assert_has(&web.type_in(4, "2"), r#""tins" = "2""#);
-    assert_error(&web.type_in(4, "many"), "no number");
+    assert_error(&web.type_in(4, "many"), "not a number");
     assert_error(&web.type_in(2, "Coffee"), "no such option");
     assert_error(&web.type_in(5, "notes.txt"), "takes no text");
     assert_error(&web.click(7), "disabled");
@@ -111,8 +111,8 @@ fn what_a_script_loads_is_waited_for_and_a_dialog_is_answered() {
 #[test]
 #[ignore = "needs Chromium"]
 fn nothing_on_a_page_reaches_a_server_that_is_not_allowed() {
-    let till = Server::start(|_| html("private"));
-    let (url, socket) = (till.url.clone(), till.url.replace("http", "ws"));
+    let register = Server::start(|_| html("private"));
+    let (url, socket) = (register.url.clone(), register.url.replace("http", "ws"));
     let page = format!(
         "<a href='/moved'>Offer</a><img src='{url}/image'><iframe src='{url}/frame'></iframe>\
         <script>fetch('{url}/script'); new WebSocket('{socket}/socket')</script>"
@@ -124,14 +124,14 @@ fn nothing_on_a_page_reaches_a_server_that_is_not_allowed() {
     assert_has(&web.open(&site.url), "Offer");
     assert_error(&web.click(1), "not an allowed address");
     assert_error(&web.open(&format!("{}/moved", site.url)), "not an allowed address");
-    assert!(till.received().is_empty(), "{:?}", till.received());
+    assert!(register.received().is_empty(), "{:?}", register.received());
 
     // Once the user allows it, the same page does get there.
-    let web = Web::new(&site, &[("WEB_ALLOW", &format!("{},{}", site.url, till.url))]);
+    let web = Web::new(&site, &[("WEB_ALLOW", &format!("{},{}", site.url, register.url))]);
     web.open(&site.url);
     assert_has(&web.click(1), "private");
     for path in ["/image", "/frame", "/script"] {
-        assert!(till.received().iter().any(|request| request.path == path), "{path}");
+        assert!(register.received().iter().any(|request| request.path == path), "{path}");
     }
 }
 
@@ -143,7 +143,7 @@ fn a_screenshot_is_a_new_png_in_the_workspace_and_a_download_is_refused() {
         _ => html(&"<p>Sencha".repeat(2000)),
     });
     let web = Web::new(&site, &[]);
-    assert_has(&web.open(&site.url), "go on with offset=7000");
+    assert_has(&web.open(&site.url), "For more, use offset=7000");
     let rest = web.call("browser", json!({"action": "read", "offset": 7000}));
     assert!(rest.ends_with("Sencha"), "{rest}");
     let shoot = |path| web.call("browser", json!({"action": "screenshot", "path": path}));

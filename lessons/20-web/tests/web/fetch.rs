@@ -79,13 +79,16 @@ fn by_default_a_server_on_this_computer_gets_no_request() {
 
 #[test]
 fn a_redirect_to_a_server_that_is_not_allowed_is_not_followed() {
-    let till = Server::start(|_| html("private"));
-    let till_url = till.url.clone();
-    let site = Server::start(move |_| redirect(&till_url));
+    let register = Server::start(|_| html("private"));
+    let register_url = register.url.clone();
+    let site = Server::start(move |_| redirect(&register_url));
     assert_error(&fetch(&site, &[("WEB_SCOPE", "public")]), "local or private");
     assert_error(&fetch(&site, &[]), "not an allowed address");
-    assert!(till.received().is_empty());
-    assert_has(&fetch(&site, &[("WEB_ALLOW", &format!("{},{}", site.url, till.url))]), "\nprivate");
+    assert!(register.received().is_empty());
+    assert_has(
+        &fetch(&site, &[("WEB_ALLOW", &format!("{},{}", site.url, register.url))]),
+        "\nprivate",
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 use crate::{Web, assert_error};
+use flate2::{Compression, write::GzEncoder};
 use lesson_kit::{Response, Scripted, Server, offline_config, tempdir};
 use miniagent::{Value, config::standard_agent, json};
+use std::io::Write;
 
 const KEY: &str = "tvly-not-a-real-key";
 
@@ -52,6 +54,42 @@ fn a_failure_is_never_reported_as_no_results() {
     assert_error(&ask("searxng_search", 200, blocked), "CAPTCHA");
     let nothing = json!({"results": [], "unresponsive_engines": []});
     assert_eq!(ask("searxng_search", 200, nothing), "No results.");
+}
+
+#[test]
+fn only_a_refused_key_is_blamed_on_the_key() {
+    for (status, advice) in [(400, "shorter"), (429, "later"), (502, "later"), (404, "TAVILY_URL")]
+    {
+        let seen = search("tavily_search", &answering(status, json!({})), json!({"q": "tea"}));
+        assert_error(&seen, advice);
+        assert!(!seen.contains("TAVILY_API_KEY"), "{seen}");
+    }
+}
+
+#[test]
+fn a_query_is_limited_in_characters_before_it_is_sent() {
+    let site = two_results();
+    let ask = |length| search("tavily_search", &site, json!({"query": "茶".repeat(length)}));
+    assert_error(&ask(401), "at most 400 characters");
+    assert!(site.received().is_empty());
+    assert!(ask(400).starts_with("Sencha"));
+}
+
+#[test]
+fn searxng_gets_the_headers_that_its_limiter_wants_and_may_answer_in_gzip() {
+    let site = Server::start(|request| {
+        let has = |name: &str, part| request.headers.get(name).is_some_and(|v| v.contains(part));
+        if !(has("accept-encoding", "gzip")
+            && has("accept", "text/html")
+            && has("accept-language", ""))
+        {
+            return Response::new(429, "Too Many Requests");
+        }
+        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+        write!(packer, "{}", json!({"results": [{"title": "绿茶", "url": "u"}]})).unwrap();
+        Response::new(200, packer.finish().unwrap()).header("Content-Encoding", "gzip")
+    });
+    assert_eq!(search("searxng_search", &site, json!({"query": "tea"})), "绿茶\nu\n");
 }
 
 #[test]
