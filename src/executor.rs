@@ -1,62 +1,76 @@
-//! Seam 3, the executor: from the model's JSON to a function, and back to text.
-//! Nothing here can fail. A failure is one more thing for the model to read, and to mend.
+//! The executor goes from the model's JSON to a function, and back to text.
+//! Nothing here ends a run. A failure is one more thing for the model to read.
 
+use crate::support::clipping::clip_result;
 use crate::{Registry, Result, ToolCall};
 use std::time::{Duration, Instant};
 
-/// One big result could push the question out of a small model's context. The cap is in bytes,
-/// which track tokens across languages better than characters do.
+pub use crate::support::clipping::clip;
+
+/// The most bytes of one result that the model sees. Without a limit, one big
+/// file could push the question out of the model's context.
 pub const OUTPUT_CAP: usize = 8000;
 
+/// Decides how the calls of one reply are run. Lesson 4 runs them in parallel.
 pub trait Executor: Send {
     /// Returns one observation for each call, in the calls' order.
+    /// This body is the default. An executor may replace it.
     fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
-        calls.iter().map(|call| run_call(tools, call)).collect()
+        let mut observations = Vec::new();
+        for call in calls {
+            observations.push(run_call(tools, call));
+        }
+        observations
     }
 }
 
-/// Runs the calls one after another, which is the trait's default.
+/// Runs the calls one after another. It keeps the default, so its `impl` is empty.
 pub struct Sequential;
 impl Executor for Sequential {}
 
-/// What came of a call. The model sees only `text`.
+/// Runs one call, and makes an observation of whatever happens.
+pub fn run_call(tools: &Registry, call: &ToolCall) -> Observation {
+    let started = Instant::now();
+    let mut observation = Observation::new(dispatch(tools, call));
+    observation.started = Some(started);
+    observation.duration = started.elapsed();
+
+    // A long result is cut, with a note that tells the model so.
+    let limit = tools.output_cap.unwrap_or(OUTPUT_CAP);
+    observation.text = clip_result(&observation.text, limit, tools, call);
+    observation
+}
+
+/// From a name and a JSON text to a function call. Each line can fail.
+fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
+    let tool = tools.find(&call.function.name)?;
+    let arguments = call.arguments()?;
+    tool.call(&arguments)
+}
+
+/// What came of a call. The model sees only `text`. The rest is for hooks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Observation {
     pub text: String,
     pub ok: bool,
+    /// `None` if the call never ran.
+    pub started: Option<Instant>,
     pub duration: Duration,
 }
 
 impl Observation {
-    /// A failure, for this reason.
-    pub fn error(reason: &str) -> Observation {
-        Observation::new(Err(reason.into()))
-    }
-
-    /// A failure starts with `Error:`, which is how the model can tell.
+    /// From what a tool returned, whether that is `Ok` or `Err`.
     pub fn new(result: Result<String>) -> Observation {
-        let ok = result.is_ok();
-        let text = result.unwrap_or_else(|error| format!("Error: {error}"));
-        Observation { text, ok, duration: Duration::ZERO }
+        match result {
+            Ok(text) => Observation { text, ok: true, started: None, duration: Duration::ZERO },
+            Err(error) => Observation::error(&error.to_string()),
+        }
     }
-}
 
-/// Find the tool, parse the arguments, call it, cap the result. Other executors build on this.
-pub fn run_call(tools: &Registry, call: &ToolCall) -> Observation {
-    let started = Instant::now();
-    let result = tools.find(&call.function.name).and_then(|tool| tool.call(&call.arguments()?));
-    let Observation { text, ok, .. } = Observation::new(result);
-    let text = clip(&text, tools.output_cap.unwrap_or(OUTPUT_CAP));
-    Observation { text, ok, duration: started.elapsed() }
-}
-
-/// Keeps the first `limit` bytes, never half a character, and says when that is not everything.
-pub fn clip(text: &str, limit: usize) -> String {
-    let (kept, rest) = text.split_at(text.floor_char_boundary(limit));
-    if rest.is_empty() {
-        kept.into()
-    } else {
-        format!("{kept}… [cut: {} more bytes]", rest.len())
+    /// A failure starts with `Error:`, so that the model knows it for one.
+    pub fn error(reason: &str) -> Observation {
+        let text = format!("Error: {reason}");
+        Observation { text, ok: false, started: None, duration: Duration::ZERO }
     }
 }

@@ -1,16 +1,19 @@
-//! Seam 4, hooks: code that the loop calls as it goes. Even the printing is a hook.
+//! A hook is code that the loop calls as it works. Even the printing is a hook.
 
 use crate::{Message, Observation, Outcome, Reply, Result, ToolCall};
+use std::fmt;
 
-/// Write only the methods that you need. An `Err` from any of them ends the run: on purpose if it
-/// is a [`Stop`], and otherwise as a failure.
+/// Each method does nothing by default, so write only the ones that you need.
+/// An `Err` from any of them ends the run. Return a [`Stop`] to end it on purpose.
 pub trait Hook: Send {
-    /// Changes what is about to be sent, system message first. Memory stays as it is.
+    /// Changes the messages that are about to be sent. The first one is the
+    /// system message. This is a copy, so memory stays as it is.
     fn edit(&mut self, _messages: &mut Vec<Message>) -> Result<()> {
         Ok(())
     }
 
-    /// `Some(reason)` keeps this call from running. The model is told why, and carries on.
+    /// `Some(reason)` keeps this call from running. The model reads the reason,
+    /// and the run goes on. `None` allows the call.
     fn refuse(&mut self, _call: &ToolCall, _only_reads: bool) -> Result<Option<String>> {
         Ok(None)
     }
@@ -21,42 +24,56 @@ pub trait Hook: Send {
     }
 }
 
-/// What happens in a run. `'a` says that an event only borrows: clone what you want to keep.
+/// What happens in a run. Read `&'a` as `&`: an event only borrows its data,
+/// so clone whatever you want to keep.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
+    /// The planner wrote these steps.
     Plan(&'a [String]),
-    /// Counted from 1 in each run.
+    /// A step begins. Steps count from 1 in each run.
     Step(usize),
-    /// A piece of a streamed reply. It may turn out to be thinking, or the preface to a call.
+    /// A piece of a streamed reply (lesson 8). It may not be part of the answer.
     Text(&'a str),
+    /// The model's whole reply has arrived.
     Replied(&'a Reply),
     /// The model asked for this call. It has not run yet, and may be refused.
     Call(&'a ToolCall),
+    /// This call gave this result.
     Observed(&'a ToolCall, &'a Observation),
-    /// Messages that entered memory together. Store these, and your history is valid too.
+    /// These messages entered memory together. Lesson 23 puts them in a database.
     Committed(&'a [Message]),
     /// Something went wrong, and the run goes on.
     Warning(&'a str),
     /// The last event of every run, however it ended.
     Finished(&'a Outcome),
-    /// The user said `clear`: forget whatever you kept about the conversation.
+    /// The user typed `clear`. Forget whatever you kept about the conversation.
     Cleared,
 }
 
-/// Every hook sees the event, even after one has asked to stop: a later one may be storing it.
+/// Shows an event to every hook, and returns the first error that any one gave.
 pub fn emit(hooks: &mut [Box<dyn Hook>], event: Event) -> Result<()> {
-    let results: Vec<Result<()>> = hooks.iter_mut().map(|hook| hook.watch(event)).collect();
-    results.into_iter().collect()
+    let mut first_error = Ok(());
+
+    // We go on after an error, because a later hook may be storing the events.
+    for hook in hooks {
+        let result = hook.watch(event);
+        if first_error.is_ok() {
+            first_error = result;
+        }
+    }
+    first_error
 }
 
-/// The one error that the loop tells apart: a hook or a model ends the run, for this reason.
+/// The error that means "end this run on purpose". It holds the reason.
 #[derive(Debug)]
 pub struct Stop(pub String);
 
+// These two blocks make `Stop` an error, and say how to print it.
 impl std::error::Error for Stop {}
-impl std::fmt::Display for Stop {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
     }
 }

@@ -1,13 +1,14 @@
-//! The jail keeps a model's paths in one folder. A prompt can only ask for that; code enforces it.
+//! The jail keeps the model's paths inside one folder, the *workspace*.
+//! A prompt can only ask the model to stay there. Code can make sure.
 
-use crate::Result;
+use crate::{Error, Result};
 use std::path::{Component, Path, PathBuf};
 
 /// Every tool that touches a path holds one of these.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Jail {
-    /// Absolute, and with no links in it.
+    /// The workspace, as an absolute path with no links in it.
     pub root: PathBuf,
 }
 
@@ -18,29 +19,60 @@ impl Jail {
         Ok(Jail { root: root.canonicalize()? })
     }
 
-    /// The path for `name`, if every step of the way stays inside. Another program could swap in a
-    /// link after this check; only a sandbox in the operating system closes that gap.
+    /// The full path for `name`, if every part of the way stays inside.
+    ///
+    /// Another program could add a link just after this check. Only a sandbox
+    /// in the operating system can prevent that.
     pub fn resolve(&self, name: &str) -> Result<PathBuf> {
-        let refuse = |why: &str| format!("{name:?} {why}. Use a plain path inside the workspace");
         let mut path = self.root.clone();
-        for part in Path::new(name).components().filter(|part| *part != Component::CurDir) {
-            let Component::Normal(part) = part else {
-                return Err(refuse("is absolute or uses `..`").into());
-            };
-            path.push(part);
-            // `canonicalize` follows links. It fails for a file that is yet to be made, which is
-            // fine, and for a dangling link, which is not: a write would follow that link out.
-            let real = match path.canonicalize() {
-                Err(_) if path.is_symlink() => return Err(refuse("is a broken link").into()),
-                real => real.unwrap_or(path.clone()),
-            };
-            // This compares whole names. Compared as text, `/ws_other` would pass for `/ws`.
-            let inside = real.strip_prefix(&self.root).map_err(|_| refuse("links outside"))?;
-            // Dot-files hold keys (.env) and things that get executed (.git/hooks).
-            if inside.iter().chain([part]).any(|part| part.to_string_lossy().starts_with('.')) {
-                return Err(refuse("is, or leads to, a hidden dot-file").into());
+
+        // `components` splits `a/b.txt` into `a` and `b.txt`.
+        for component in Path::new(name).components() {
+            match component {
+                Component::Normal(part) => path.push(part),
+                Component::CurDir => continue, // `.` leads nowhere new
+                _ => return Err(refuse(name, "is absolute or uses `..`")),
             }
+            self.check(&path, name)?;
         }
         Ok(path)
     }
+
+    /// Asks the system where `path` really leads. `name` is only for the errors.
+    fn check(&self, path: &Path, name: &str) -> Result<()> {
+        // A link to nothing cannot be checked, but a write would still follow it.
+        if path.is_symlink() && !path.exists() {
+            return Err(refuse(name, "is a broken link"));
+        }
+
+        // `canonicalize` follows links. It fails for a file that is not there
+        // yet, and then the path itself is the real one.
+        let real = path.canonicalize().unwrap_or(path.to_path_buf());
+
+        // This compares whole names. Compared as text, `/ws_other` is in `/ws`.
+        let Ok(inside) = real.strip_prefix(&self.root) else {
+            return Err(refuse(name, "links outside"));
+        };
+
+        // Dot-files hold keys (.env) and programs that get run (.git/hooks).
+        if has_dot_file(Path::new(name)) || has_dot_file(inside) {
+            return Err(refuse(name, "is, or leads to, a hidden dot-file"));
+        }
+        Ok(())
+    }
+}
+
+/// Whether any file or folder in `path` has a name like `.env`.
+fn has_dot_file(path: &Path) -> bool {
+    for part in path {
+        if part != "." && part != ".." && part.to_string_lossy().starts_with('.') {
+            return true;
+        }
+    }
+    false
+}
+
+/// The model reads this error, so it says what to do instead.
+fn refuse(name: &str, why: &str) -> Error {
+    format!("{name:?} {why}. Use a plain path inside the workspace").into()
 }

@@ -1,29 +1,36 @@
-//! An agent is a loop around a language model. The model can only write text, so when it wants
-//! something done it writes a *tool call*. The loop runs the call, shows the model the result, and
-//! asks again, until the model answers in plain words.
+//! An agent is a loop around a language model. The model can only write text, so
+//! when it wants something done it writes a *tool call*. The loop runs the call,
+//! shows the model the result, and asks again, until the model answers in words.
+//!
+//! A *seam* is a place where you can plug in a part of your own, with no change
+//! to the loop. There are four: [`Model`], [`Tool`], [`Executor`] and [`Hook`].
 //!
 //! Read the modules in this order:
 //!
 //! 1. [`message`], [`model`]: a chat is a list of messages, and a model adds one.
-//! 2. [`tool`], [`registry`], [`executor`]: what the model may ask for, and how that is run.
-//! 3. [`memory`], [`hook`]: the conversation, and ways to watch and stop a run.
-//! 4. [`agent_loop`]: reason, act, observe. Then [`planner`], an optional call before it.
-//! 5. [`tools`], [`jail`], [`files`]: three real tools, and what keeps them in one folder.
-//! 6. [`config`], [`console`]: the settings and the terminal.
+//! 2. [`tool`], [`registry`]: what the model may ask for.
+//! 3. [`memory`]: the conversation, and the part of it that is sent.
+//! 4. [`executor`]: how a call is run.
+//! 5. [`agent_loop`], [`hook`]: reason, act, observe, and how to watch that.
+//! 6. [`planner`]: an optional call before the loop.
+//! 7. [`tools`], [`jail`], [`config`]: real tools, their limits, and the wiring.
+//!
+//! You can skip [`support`]. It holds what the outside world forces on any agent.
 //!
 //! ```
-//! use miniagent::{Agent, Outcome, model::demo::DemoModel, tools::calculator::Calculator};
+//! use miniagent::model::demo::DemoModel;
+//! use miniagent::tools::calculator::Calculator;
+//! use miniagent::{Agent, Outcome};
 //!
-//! let mut agent = Agent::new(std::sync::Arc::new(DemoModel)); // rules stand in for a model
+//! // A few rules stand in for a model.
+//! let mut agent = Agent::new(std::sync::Arc::new(DemoModel));
 //! agent.tools.add(Calculator);
 //! assert_eq!(agent.run("Compute 6*7"), Outcome::Answered("6*7 = 42".into()));
 //! ```
 
 pub mod agent_loop;
 pub mod config;
-pub mod console;
 pub mod executor;
-pub mod files;
 pub mod hook;
 pub mod jail;
 pub mod memory;
@@ -31,19 +38,28 @@ pub mod message;
 pub mod model;
 pub mod planner;
 pub mod registry;
+pub mod support;
 pub mod tool;
 pub mod tools;
 
-// The names that nearly every program needs, so that one `use miniagent::{…}` brings them in.
+// Short paths for the common names: `miniagent::Agent`, and so on.
+pub use agent_loop::{Agent, Outcome};
+pub use executor::{Executor, Observation};
 pub use hook::{Event, Hook, Stop};
+pub use jail::Jail;
+pub use memory::Memory;
 pub use message::{Message, Role, ToolCall};
-pub use model::client::Client;
-pub use model::{Model, OnText, Reply, Request, Usage};
-pub use serde_json::{Value, json}; // any JSON at all, and a macro for writing it
-pub use {agent_loop::Agent, agent_loop::Outcome, config::Config, jail::Jail, memory::Memory};
-pub use {executor::Executor, executor::Observation, registry::Registry, tool::Tool};
+pub use model::{Model, OnText, Reply, Request, Usage, client::Client};
+pub use registry::Registry;
+pub use support::{console, files, settings::Config};
+pub use tool::Tool;
 
-/// Any error at all. Nearly all of ours are sentences for a person or a model to read, so there
-/// is no big enum: `?` converts into this, and so does `"a sentence".into()`.
+// A `Value` is any JSON at all, and `json!` is a way to write one.
+pub use serde_json::{Value, json};
+
+/// Any error at all. Nearly all of ours are sentences for a person or a model
+/// to read. `"a sentence".into()` makes one, and `?` converts other errors.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
+
+/// `Result<T>` is either `Ok` with a `T`, or `Err` with our [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,47 +1,74 @@
-//! The command line: arguments in, an exit status out.
+//! The `miniagent` command: build an agent, and give it a task or a chat.
 
-use miniagent::console::{Console, repl, report, show};
-use miniagent::model::{client::Client, demo::DemoModel};
-use miniagent::{Agent, Config, Model, Outcome, Result, config::standard_agent};
-use std::{process::ExitCode, sync::Arc};
+use miniagent::config::standard_agent;
+use miniagent::console::{Console, print_answer, print_error, repl, report, show};
+use miniagent::model::demo::DemoModel;
+use miniagent::support::arguments::{Arguments, read_task};
+use miniagent::support::file_tools;
+use miniagent::{Agent, Client, Config, Result};
+use std::process::ExitCode;
+use std::sync::Arc;
 
-const USAGE: &str = "Usage: miniagent [--demo] [-i] [\"task\"]   (no task: a chat; settings: .env)
-  -i      stay in the chat after the task; there, type clear to forget it and exit to leave
-  --demo  use a rule-based stand-in for the model, which needs no server
-  --help, --version";
-
-/// 0 is an answer, 1 a run that failed, and 2 bad arguments or settings.
+/// The exit status is 0 for an answer, 1 for a run that failed, and 2 for bad
+/// arguments or settings.
 fn main() -> ExitCode {
-    let result = run().map_err(|error| report(&Outcome::Failed(error.to_string())));
-    ExitCode::from(result.unwrap_or(2))
-}
-
-/// Reads the arguments, builds the agent, and gives it the task or the prompt.
-fn run() -> Result<u8> {
-    let print = |text: &str| Ok(report(&Outcome::Answered(text.to_string())));
-    let (mut demo, mut stay, mut words) = (false, false, Vec::<String>::new());
-    for argument in std::env::args_os().skip(1) {
-        match argument.to_str().ok_or("an argument is not valid UTF-8")?.trim() {
-            "-h" | "--help" => return print(USAGE),
-            "-V" | "--version" => return print(concat!("miniagent ", env!("CARGO_PKG_VERSION"))),
-            "--demo" => demo = true,
-            "-i" => stay = true,
-            word if word.contains(' ') || word.starts_with(|c| c != '-') => words.push(word.into()),
-            other => return Err(format!("{other:?} is no task or option\n{USAGE}").into()),
+    match run() {
+        Ok(status) => ExitCode::from(status),
+        Err(error) => {
+            print_error(&format!("Error: {error}"));
+            ExitCode::from(2)
         }
     }
+}
+
+fn run() -> Result<u8> {
+    let arguments = Arguments::read()?;
+
+    // `--help` and `--version` only print a text.
+    if let Some(text) = arguments.text_to_print {
+        return Ok(print_answer(text));
+    }
+
+    let task = read_task(&arguments.words, arguments.stay)?;
+    let mut agent = build_agent(arguments.demo)?;
+    agent.hooks.push(Box::new(Console));
+
+    if let Some(task) = task {
+        let status = turn(&mut agent, &task);
+        if !arguments.stay {
+            return Ok(status);
+        }
+    }
+
+    // The chat. `repl` calls `turn` for each line that the user types.
+    repl(&mut agent, turn)?;
+    Ok(0)
+}
+
+/// The agent that the settings describe, on a real model or on the stand-in.
+fn build_agent(demo: bool) -> Result<Agent> {
     let mut config = Config::load()?;
-    let mut model: Arc<dyn Model> = Arc::new(Client::new(&config)?);
+
     if demo {
         show("Demo", "A rule-based stand-in plays the model. The loop and the tools are real.");
-        model = Arc::new(DemoModel);
-        // A stand-in's words must not end up in a real conversation, and it cannot plan.
-        config.set("MEMORY_PATH", "");
+
+        // The stand-in cannot plan, and its words must stay out of a real chat.
         config.set("USE_PLANNER", "false");
+        config.set("MEMORY_PATH", "");
+        return standard_agent(&config, Arc::new(DemoModel));
     }
-    let mut agent = standard_agent(&config, model)?;
-    agent.hooks.push(Box::new(Console));
-    let turn = |agent: &mut Agent, task: &str| report(&agent.run(task));
-    let status = if words.is_empty() { 0 } else { turn(&mut agent, &words.join(" ")) };
-    if stay || words.is_empty() { repl(&mut agent, turn).map(|()| 0) } else { Ok(status) }
+
+    let mut client = Client::new(&config)?;
+    client.no_server_advice += ". To try miniagent with no model, add --demo";
+    let mut agent = standard_agent(&config, Arc::new(client))?;
+
+    // A real model does better with one small tool for each file action.
+    file_tools::offer(&mut agent.tools, &config.jail()?);
+    Ok(agent)
+}
+
+/// Works on one task, prints how it ended, and returns the exit status.
+fn turn(agent: &mut Agent, task: &str) -> u8 {
+    let outcome = agent.run(task);
+    report(&outcome)
 }

@@ -1,39 +1,52 @@
-//! A chat is a list of messages. These types mirror the JSON that OpenAI-style servers speak.
+//! A chat is a list of messages. These types have the shape of the JSON that
+//! OpenAI-style servers send and receive.
+//!
+//! The lines that start with `#[` ask the compiler to write routine code for us:
+//! copying, comparing, and converting to and from JSON. You can skip them.
 
 use crate::Result;
-use serde::{Deserialize, Deserializer, Serialize};
+use crate::support::quirks::null_as_empty;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-/// Who speaks: our standing instructions, the person, the model, or a tool's result.
+/// Who is speaking.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    /// Our standing instructions to the model.
     System,
+    /// The person.
     User,
+    /// The model.
     Assistant,
+    /// The result of a tool call.
     Tool,
 }
 
-/// On the wire and in memory.json: `{"role": "user", "content": "Hello"}`.
-/// The `#[serde]` lines say how a field is written as JSON, and what to do if it is missing.
+/// In JSON: `{"role": "user", "content": "Hello"}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub role: Role,
-    #[serde(default, deserialize_with = "or_empty")]
+
+    #[serde(default, deserialize_with = "null_as_empty")]
     pub content: String,
-    /// What the model wants done. Left out when empty, since some servers refuse `[]`.
-    #[serde(default, deserialize_with = "or_empty", skip_serializing_if = "Vec::is_empty")]
+
+    /// What the model wants done. Some servers refuse `[]`, so that is left out.
+    #[serde(default, deserialize_with = "null_as_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tool_calls: Vec<ToolCall>,
-    /// In a tool's result: the call that it answers.
+
+    /// In a tool's result: the id of the call that it answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool_call_id: Option<String>,
-    /// Fields that we don't know. Some servers refuse a history that has lost theirs.
+
+    /// Any other fields. Some servers add their own, and need to get them back.
     #[serde(flatten)]
     pub extra: Map<String, Value>,
 }
 
 impl Message {
-    /// `impl Into<String>` takes a `&str` or a `String`.
+    /// `impl Into<String>` means that both a `&str` and a `String` will do.
     pub fn new(role: Role, content: impl Into<String>) -> Message {
         let content = content.into();
         Message { role, content, tool_calls: Vec::new(), tool_call_id: None, extra: Map::new() }
@@ -45,18 +58,27 @@ impl Message {
         message.tool_call_id = Some(call.id.clone());
         message
     }
+
+    /// Whether it has no text and no calls.
+    pub fn is_empty(&self) -> bool {
+        self.content.trim().is_empty() && self.tool_calls.is_empty()
+    }
 }
 
 /// The model's request that we run one tool. The model itself runs nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
-    #[serde(default, deserialize_with = "or_empty")]
+    /// The result repeats this id, which ties the two together.
+    #[serde(default, deserialize_with = "null_as_empty")]
     pub id: String,
+
     pub function: Function,
+
     #[serde(flatten)]
     pub extra: Map<String, Value>,
 }
 
+/// Which tool to run, and with what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
@@ -65,10 +87,14 @@ pub struct Function {
 }
 
 impl ToolCall {
-    /// A call with no id yet: the loop gives it one.
+    /// A call with no id yet. The loop gives it one.
     pub fn new(name: &str, arguments: Value) -> ToolCall {
         let function = Function { name: name.to_string(), arguments: arguments.to_string() };
-        let extra = Map::from_iter([("type".to_string(), json!("function"))]);
+
+        // Servers expect `"type": "function"` on every call.
+        let mut extra = Map::new();
+        extra.insert("type".to_string(), json!("function"));
+
         ToolCall { id: String::new(), function, extra }
     }
 
@@ -80,12 +106,11 @@ impl ToolCall {
     /// The arguments as a JSON object, or an error that the model can act on.
     pub fn arguments(&self) -> Result<Value> {
         let text = &self.function.arguments;
-        let advice = |error| format!("send the arguments as one JSON object ({error}): {text}");
-        Ok(Value::Object(serde_json::from_str(text).map_err(advice)?))
+        match serde_json::from_str(text) {
+            Ok(fields) => Ok(Value::Object(fields)),
+            Err(why) => {
+                Err(format!("send the arguments as one JSON object ({why}): {text}").into())
+            }
+        }
     }
-}
-
-/// Servers write `null` where they mean "no text" or "no calls". This is serde plumbing: skip it.
-fn or_empty<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(d: D) -> Result<T, D::Error> {
-    Ok(Option::deserialize(d)?.unwrap_or_default())
 }

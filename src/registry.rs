@@ -1,51 +1,74 @@
 //! The agent's tools, found by the name that the model writes.
 
 use crate::{Result, Tool, ToolCall, Value};
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-/// `dyn Tool` is any type that is a tool. `Arc` shares it, so a clone has the very same tools.
+/// A dictionary from names to tools. A clone shares the very same tools.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Registry {
-    /// Sorted, so that every request lists the tools alike and the server's cache stays warm.
+    /// A `BTreeMap` stays sorted, so every request lists the tools in one order.
     pub by_name: BTreeMap<String, Arc<dyn Tool>>,
-    /// The most bytes of one result that the model sees, if not [`crate::executor::OUTPUT_CAP`].
+    /// Set this to replace [`crate::executor::OUTPUT_CAP`].
     pub output_cap: Option<usize>,
-    hidden: Vec<String>,
+    /// The names of the tools that the model is not told about.
+    hidden: BTreeSet<String>,
 }
 
 impl Registry {
-    /// Adds a tool, in place of any other with its name.
+    /// Adds a tool, in place of any other with the same name.
+    /// `'static` means that the tool owns its data, and borrows nothing.
     pub fn add(&mut self, tool: impl Tool + 'static) {
-        let name = tool.spec()["name"].as_str().expect("a tool's spec needs a name").to_string();
-        self.hidden.retain(|hidden| *hidden != name);
-        self.by_name.insert(name, Arc::new(tool));
+        let spec = tool.spec();
+
+        // A spec with no name is a bug in our code, so `expect` ends the program.
+        let name = spec["name"].as_str().expect("a tool's spec needs a name");
+        self.hidden.remove(name);
+        self.by_name.insert(name.to_string(), Arc::new(tool));
     }
 
-    /// Stops offering a tool to the model. A call to it still runs.
+    /// Stops telling the model about a tool. A call to it still runs.
     pub fn hide(&mut self, name: &str) {
-        self.hidden.push(name.to_string());
+        self.hidden.insert(name.to_string());
     }
 
     /// The names of the tools that the model is told about.
     pub fn offered(&self) -> Vec<&String> {
-        self.by_name.keys().filter(|name| !self.hidden.contains(name)).collect()
+        let mut names = Vec::new();
+        for name in self.by_name.keys() {
+            if !self.hidden.contains(name) {
+                names.push(name);
+            }
+        }
+        names
     }
 
-    /// What the model is told, with every request.
+    /// The descriptions that go out with every request.
     pub fn specs(&self) -> Vec<Value> {
-        self.offered().into_iter().map(|name| self.by_name[name].spec()).collect()
+        let mut specs = Vec::new();
+        for name in self.offered() {
+            specs.push(self.by_name[name].spec());
+        }
+        specs
     }
 
-    /// Models do invent tools. Told the real names, they usually recover.
+    /// Models do invent tools. So the error lists the real ones.
     pub fn find(&self, name: &str) -> Result<&dyn Tool> {
-        let unknown = || format!("no tool is named `{name}`. Use one of {:?}", self.offered());
-        Ok(self.by_name.get(name).ok_or_else(unknown)?.as_ref())
+        // `as_ref` lends out the tool that is inside the `Arc`.
+        if let Some(tool) = self.by_name.get(name) {
+            return Ok(tool.as_ref());
+        }
+        let names = self.offered();
+        Err(format!("no tool is named `{name}`. Use one of {names:?}").into())
     }
 
-    /// A call that cannot run at all changes nothing, so it counts as reading.
+    /// Whether this call changes nothing.
     pub fn only_reads(&self, call: &ToolCall) -> bool {
-        let tool = self.find(&call.function.name);
-        tool.and_then(|tool| Ok(tool.only_reads(&call.arguments()?))).unwrap_or(true)
+        match (self.find(&call.function.name), call.arguments()) {
+            (Ok(tool), Ok(arguments)) => tool.only_reads(&arguments),
+            // With an unknown tool or broken arguments, nothing will run at all.
+            _ => true,
+        }
     }
 }

@@ -1,41 +1,70 @@
-//! From a server's JSON to a [`Reply`]. Servers differ in small ways, so we read it loosely.
+//! From a server's JSON to a [`Reply`]. The JSON looks like this:
+//!
+//! ```text
+//! {"choices": [{"message": {"role": "assistant", "content": "Hello"},
+//!               "finish_reason": "stop"}],
+//!  "usage": {"prompt_tokens": 9, "completion_tokens": 2}}
+//! ```
 
-use crate::{Reply, Result, Value, json};
+use crate::support::{model_text::find_unquoted, quirks};
+use crate::{Message, Reply, Result, Value};
 
-/// Indexing a [`Value`] gives `null` for whatever is missing, so no shape of JSON can panic here.
+pub use crate::support::quirks::text_of;
+
+/// The tags that models put around their thinking: the opener, and the closer.
+pub const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thought>", "</thought>")];
+
+/// Reads the text of a server's response.
 pub fn decode(text: &str) -> Result<Reply> {
-    let body: Value = serde_json::from_str(text).map_err(|_| "the response is not JSON")?;
+    let Ok(body) = serde_json::from_str::<Value>(text) else {
+        return Err("the response is not JSON".into());
+    };
+
+    // Indexing a `Value` gives `null` for whatever is missing. It never crashes.
     let choice = &body["choices"][0];
-    let mut message = choice["message"].clone();
-    // An error can come with status 200, in place of a reply or beside half of one.
-    if !message.is_object() || !body["error"].is_null() || !choice["error"].is_null() {
+
+    // An error can come in place of a reply, or beside half of one.
+    let has_error = !body["error"].is_null() || !choice["error"].is_null();
+    if has_error || !choice["message"].is_object() {
         return Err("the response holds no reply".into());
     }
-    // We mend the fields that we know, and leave the rest to travel back to the server.
-    message["role"] = json!("assistant");
-    message["content"] = json!(strip_thinking(&text_of(&message["content"])));
-    let calls = message["tool_calls"].as_array_mut().into_iter().flatten();
-    for call in calls.filter(|call| call["function"].is_object()) {
-        call["type"] = json!("function");
-        // Arguments should be JSON in a string. Some servers send an object, or nothing for none.
-        let arguments = &mut call["function"]["arguments"];
-        let text = arguments.as_str().map_or(arguments.to_string(), String::from);
-        *arguments = json!(if text.is_empty() || text == "null" { "{}" } else { &text });
-    }
+
+    // Servers differ in small ways. `repair_reply` gives all one shape.
+    let repaired = quirks::repair_reply(&choice["message"]);
+    let mut message: Message = serde_json::from_value(repaired)?;
+    message.content = strip_thinking(&message.content).to_string();
+
+    // `ok()` turns an error into `None`: a reply without usage is still a reply.
     let usage = serde_json::from_value(body["usage"].clone()).ok();
-    let cut_short = choice["finish_reason"] == "length";
-    Ok(Reply { message: serde_json::from_value(message)?, usage, cut_short })
+    let reason = &choice["finish_reason"];
+    let cut_short = reason == "length" || reason == "content_filter";
+    Ok(Reply { message, usage, cut_short })
 }
 
-/// Content is a string, null, or a list of parts.
-pub fn text_of(content: &Value) -> String {
-    let parts = content.as_array().into_iter().flatten().map(|part| &part["text"]);
-    parts.chain([content]).filter_map(Value::as_str).collect()
-}
-
-/// Some models think aloud first: `<think>…</think>answer`. The opener may be missing, and
-/// without the closer the model never reached its answer.
+/// Some models think aloud first: `<think>…</think>answer`. We keep the answer.
 pub fn strip_thinking(text: &str) -> &str {
-    let answer = text.rsplit("</think>").next().unwrap_or_default().trim();
-    if answer.starts_with("<think>") { "" } else { answer }
+    let mut answer = text.trim();
+
+    // A model may think more than once before it answers.
+    while let Some(rest) = after_thinking(answer) {
+        answer = rest.trim();
+    }
+    answer
+}
+
+/// What follows the thinking at the start of `text`, or `None` if it has none.
+fn after_thinking(text: &str) -> Option<&str> {
+    for (opener, closer) in THINKING_TAGS {
+        // Some servers drop the opener, so we look for the closer. An answer
+        // may also talk about the tag, and `find_unquoted` skips such places.
+        if let Some(place) = find_unquoted(text, opener, closer) {
+            return Some(&text[place + closer.len()..]);
+        }
+
+        // An opener with no closer: the model never reached its answer.
+        if text.starts_with(opener) {
+            return Some("");
+        }
+    }
+    None
 }

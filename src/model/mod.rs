@@ -1,41 +1,50 @@
-//! Seam 1, the model: a request goes in and one message comes out. A model remembers nothing,
-//! so every request carries the conversation so far.
+//! The model: a request goes in, and one message comes out. A model remembers
+//! nothing, so every request carries the conversation so far.
 
 pub mod client;
 pub mod decode;
-pub mod demo;
+pub use crate::support::demo;
 
 use crate::{Message, Result, Value};
 
-/// Takes text as it arrives, from a model that streams. Its `Err` must end the call.
+/// A function that a streaming model calls with each new piece of text.
+/// If it returns an `Err`, the model must stop. You need this only in lesson 8.
 pub type OnText<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
-/// `Send + Sync` lets threads share one model, as an `Arc<dyn Model>`.
+/// `Send + Sync` lets several threads share one model.
 pub trait Model: Send + Sync {
     /// Asks once. The reply holds an answer, or tool calls for us to run.
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply>;
 
-    /// One question with no tools, for the callers that only want text.
+    /// A short way to call `chat` with no tools, and get just the text back.
     fn ask(&self, messages: Vec<Message>) -> Result<String> {
-        Ok(self.chat(&Request { messages, tools: Vec::new() }, &mut |_| Ok(()))?.message.content)
+        let request = Request { messages, tools: Vec::new() };
+
+        // A function that takes a piece of text, and does nothing with it.
+        let mut ignore_text = |_text: &str| Ok(());
+
+        let reply = self.chat(&request, &mut ignore_text)?;
+        Ok(reply.message.content)
     }
 }
 
-/// All that the model gets to know. Options for one server belong to its client, not here.
+/// All that the model gets to know.
 #[derive(Clone, Debug)]
 pub struct Request {
     pub messages: Vec<Message>,
+    /// One spec for each tool that the model may call. Lesson 2 explains them.
     pub tools: Vec<Value>,
 }
 
-/// `non_exhaustive` lets a later release add a field. Outside this crate, use [`Reply::new`].
+/// The model's message, and what the server says about it.
+/// `non_exhaustive` lets us add a field later, so build one with [`Reply::new`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reply {
     pub message: Message,
-    /// Not every server reports it.
+    /// Not every server reports this.
     pub usage: Option<Usage>,
-    /// The model ran out of room before it had finished.
+    /// A length limit or a content filter stopped the model before its end.
     pub cut_short: bool,
 }
 
@@ -45,16 +54,11 @@ impl Reply {
     }
 }
 
-/// What a call cost, in tokens: pieces of text about three quarters of an English word long.
+/// What a call cost, in *tokens*. A token is a short word, or a part of a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Usage {
+    /// The tokens that the model read.
     pub prompt_tokens: u64,
+    /// The tokens that the model wrote.
     pub completion_tokens: u64,
-}
-
-impl std::ops::AddAssign for Usage {
-    fn add_assign(&mut self, more: Usage) {
-        self.prompt_tokens = self.prompt_tokens.saturating_add(more.prompt_tokens);
-        self.completion_tokens = self.completion_tokens.saturating_add(more.completion_tokens);
-    }
 }

@@ -1,49 +1,55 @@
-//! Files and folders, inside the jail.
+//! Files and folders, inside the jail. Each action is one function.
 
-use crate::{Jail, Result, Tool, Value, files, json, tool::text_arg};
-use std::{fs, io::Write, path::Path};
+use crate::support::{clipping::from_start_byte, file_errors, synonyms};
+use crate::tool::text_arg;
+use crate::{Jail, Result, Tool, Value, files, json};
+use std::fs;
+use std::path::Path;
 
 const ACTIONS: [&str; 7] = ["read", "write", "append", "list", "mkdir", "move", "delete"];
 
-/// Every path that the model gives goes through this jail first.
+/// The largest file that `read` opens, in bytes.
+const LARGEST_READ: u64 = 10_000_000;
+
+/// Holds the jail. Every path that the model gives goes through it first.
 pub struct FileIo(pub Jail);
 
 impl Tool for FileIo {
     fn spec(&self) -> Value {
-        json!({"name": "file_io", "description": "Work with text files and folders.",
-            "parameters": {"type": "object", "required": ["action", "filename"], "properties": {
-                "action": {"type": "string", "enum": ACTIONS},
-                "filename": {"type": "string", "description": "Relative path; . is the workspace"},
-                "content": {"type": "string", "description": "For write and append"},
-                "destination": {"type": "string", "description": "Move to; folder must exist"}}}})
+        json!({
+            "name": "file_io",
+            "description": "Read, write, list, rename or delete the user's text files.",
+            "parameters": {
+                "type": "object",
+                "properties": {
+                    "action": {"type": "string", "enum": ACTIONS},
+                    "filename": {"type": "string", "description": "The file or folder"},
+                    "content": {"type": "string", "description": "For write and append"},
+                    "destination": {"type": "string", "description": "For move"},
+                    "start_byte": {"type": "integer", "description": "To read on after a cut"}
+                },
+                "required": ["action", "filename"]
+            }
+        })
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let action = text_arg(args, "action")?;
-        let bare_list = *args == json!({"action": "list"}); // models often leave out the `.`
-        let name = if bare_list { ".".to_string() } else { text_arg(args, "filename")? };
-        let path = &self.0.resolve(&name)?;
-        // A missing `content` is an error. Taken as empty, it would wipe the file.
-        let content = text_arg(args, "content");
-        match action.as_str() {
-            "list" => return list(path),
-            _ if *path == self.0.root => return Err("give a `filename` in the workspace".into()),
-            // The model sees only the start of a long file, so 10 MB is more than enough.
-            "read" => return files::read_text(path, 10_000_000),
-            "write" => files::replace(path, &content?)?,
-            "append" => content.and_then(|text| Ok(write!(files::append(path)?, "{text}")?))?,
-            "mkdir" => fs::create_dir_all(path)?,
-            // `rename` would replace the destination without a word.
-            "move" => match self.0.resolve(&text_arg(args, "destination")?)? {
-                taken if taken.exists() => return Err("the destination already exists".into()),
-                destination => fs::rename(path, destination)?,
-            },
-            // Never `remove_dir_all`: one wrong call should not be able to cost much.
-            "delete" if path.symlink_metadata()?.is_dir() => fs::remove_dir(path)?,
-            "delete" => fs::remove_file(path)?,
-            _ => return Err(format!("the actions are {ACTIONS:?}").into()),
+        // A model may write `path` for `filename`, and `rename` for `move`.
+        let args = synonyms::corrected(args, &self.spec());
+        let action = text_arg(&args, "action")?;
+
+        // A `list` with no name means the whole workspace, which is called `.`.
+        let mut name = ".".to_string();
+        if args != json!({"action": "list"}) {
+            name = text_arg(&args, "filename")?;
         }
-        Ok(format!("Done: {action} {name}"))
+        let path = self.0.resolve(&name)?;
+
+        // The system's errors are for programmers. `explain` rewrites them.
+        match self.run(&action, &name, &path, &args) {
+            Ok(text) => Ok(text),
+            Err(error) => Err(file_errors::explain(error, &self.0, &path)),
+        }
     }
 
     fn only_reads(&self, args: &Value) -> bool {
@@ -51,14 +57,62 @@ impl Tool for FileIo {
     }
 }
 
-/// Folders end in a slash. Dot-files are left out, as the jail would refuse them anyway.
-fn list(folder: &Path) -> Result<String> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)?.flatten() {
-        let slash = if entry.file_type()?.is_dir() { "/" } else { "" };
-        names.push(format!("{}{slash}", entry.file_name().display()));
+impl FileIo {
+    /// `name` is what the model wrote, and `path` is where the jail says that is.
+    fn run(&self, action: &str, name: &str, path: &Path, args: &Value) -> Result<String> {
+        // Two actions return what they find. The others share the last line.
+        match action {
+            "list" => return list(path, args),
+            _ if path == self.0.root => return Err("give a `filename` in the workspace".into()),
+            "read" => return read(path, args),
+            "write" => write(path, args)?,
+            "append" => append(path, args)?,
+            "mkdir" => fs::create_dir_all(path)?,
+            "move" => rename(&self.0, path, args)?,
+            "delete" => delete(path)?,
+            _ => return Err(format!("the actions are {ACTIONS:?}").into()),
+        }
+        Ok(format!("Done: {action} {name}"))
     }
-    names.retain(|name| !name.starts_with('.'));
-    names.sort();
-    Ok(if names.is_empty() { "(empty folder)".to_string() } else { names.join("\n") })
+}
+
+/// The executor cuts a long result, and tells the model where to read on.
+fn read(path: &Path, args: &Value) -> Result<String> {
+    let text = files::read_text(path, LARGEST_READ)?;
+    from_start_byte(&text, args)
+}
+
+/// One name a line. A folder's name ends in a slash.
+fn list(folder: &Path, args: &Value) -> Result<String> {
+    let names = files::visible_names(folder)?;
+    if names.is_empty() {
+        return Ok("(empty folder)".to_string());
+    }
+    from_start_byte(&names.join("\n"), args)
+}
+
+/// A missing `content` is an error. Taken as empty, it would erase the file.
+fn write(path: &Path, args: &Value) -> Result<()> {
+    let content = text_arg(args, "content")?;
+    files::replace(path, &content)
+}
+
+fn append(path: &Path, args: &Value) -> Result<()> {
+    let content = text_arg(args, "content")?;
+    files::append_text(path, &content)
+}
+
+/// The destination is a path from the model too, so it goes through the jail.
+/// `files::rename` never replaces a file that is already there.
+fn rename(jail: &Jail, path: &Path, args: &Value) -> Result<()> {
+    let name = text_arg(args, "destination")?;
+    files::rename(path, &jail.resolve(&name)?)
+}
+
+/// A folder must be empty first, so that one wrong call cannot destroy much.
+fn delete(path: &Path) -> Result<()> {
+    if path.is_dir() && !path.is_symlink() {
+        return Ok(fs::remove_dir(path)?);
+    }
+    Ok(fs::remove_file(path)?)
 }

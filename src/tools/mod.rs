@@ -1,4 +1,4 @@
-//! The built-in tools. Each is one file, and all have the same shape.
+//! The built-in tools. Each is one file, with a `spec` and a `call`.
 
 pub mod calculator;
 pub mod file_io;

@@ -146,3 +146,16 @@ fn a_hook_can_stop_a_model_in_the_middle_of_its_text() {
     assert_eq!(agent.run("task"), Outcome::Stopped("Once".into()));
     assert_eq!(agent.memory.messages.len(), 1);
 }
+
+#[test]
+fn a_stop_while_planning_ends_the_run() {
+    let model = Scripted::from_fn(|request| match request.tools.is_empty() {
+        true => Err(Stop("enough".into()).into()),
+        false => Ok(say("ok")),
+    });
+    let (mut agent, _) = agent_with(say(""));
+    agent.model = model.clone();
+    agent.use_planner = true;
+    assert_eq!(agent.run("task"), Outcome::Stopped("enough".into()));
+    assert_eq!(model.requests().len(), 1);
+}

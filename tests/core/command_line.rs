@@ -67,7 +67,7 @@ fn the_repl_reads_piped_lines_and_survives_a_failed_turn() {
     let ran = setup.run_with_input(&[], "first\n\n第二\r\n Exit \nnever\n");
     assert_eq!(ran.ended(0, &["not now"]).out, "ok\n");
     assert_eq!(setup.sent().len(), 2);
-    assert_eq!(setup.sent()[1]["messages"][2]["content"], "第二");
+    assert_eq!(setup.sent()[1]["messages"][3]["content"], "第二");
 }
 
 #[test]

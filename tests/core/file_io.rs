@@ -58,7 +58,7 @@ fn a_bad_call_changes_nothing() {
     assert_has(&ws.run("delete", "d", ()), &["Error:", "not empty"]);
     assert_has(&ws.run("delete", ".", ()), &["Error:", "filename"]);
     assert_has(&ws.run("write", "d", "x"), &["Error:", "folder"]);
-    assert!(ws.1.call(&json!({"action": "list", "path": "d"})).is_err());
+    assert!(ws.1.call(&json!({"action": "list", "where": "d"})).is_err());
     assert_has(&ws.run("shred", "b.txt", ()), &["Error:", "delete"]);
     assert_eq!(ws.run("read", "b.txt", ()) + &ws.run("read", "d/a.txt", ()), "ba");
     assert_eq!(ws.run("list", ".", ()), "b.txt\nd/");
@@ -120,4 +120,45 @@ fn a_pipe_is_refused_without_waiting_on_it() {
     for action in ["read", "write", "append"] {
         assert_has(&ws.run(action, "p", "x"), &["Error:", "pipe"]);
     }
+}
+
+#[test]
+fn append_refuses_another_encoding_and_keeps_line_ends() {
+    let ws = Workspace::new();
+    for bytes in [&b"\xb2\xe8"[..], b"\xff\xfea\0", b"a\0b\0"] {
+        fs::write(ws.path("old.txt"), bytes).unwrap();
+        assert_has(&ws.run("append", "old.txt", "tea"), &["Error:", "save it as UTF-8"]);
+        assert_eq!(fs::read(ws.path("old.txt")).unwrap(), bytes);
+    }
+    fs::write(ws.path("a.csv"), "\u{feff}a\r\n").unwrap();
+    ws.run("append", "a.csv", "b\nc\r\n");
+    assert_eq!(fs::read_to_string(ws.path("a.csv")).unwrap(), "\u{feff}a\r\nb\r\nc\r\n");
+}
+
+#[test]
+fn an_error_says_what_to_do_next() {
+    let ws = Workspace::new();
+    ws.run("write", "notes/a.txt", "a");
+    assert_has(&ws.run("read", "notes/b.txt", ()), &["does not exist", "notes/a.txt"]);
+    assert_has(&ws.run("read", "notes", ()), &["folder", "notes/a.txt"]);
+    assert_has(&ws.run("list", "notes/a.txt", ()), &["is a file", "Read it"]);
+    assert_has(&ws.run("write", "notes/a.txt/b", "x"), &["another name"]);
+}
+
+#[test]
+fn a_move_goes_into_a_folder_and_makes_a_missing_one() {
+    let ws = Workspace::new();
+    ws.run("write", "a.txt", "a");
+    ws.run("mkdir", "old", ());
+    ws.run("move", "a.txt", "old");
+    ws.run("move", "old/a.txt", "new/b.txt");
+    assert_eq!(ws.run("read", "new/b.txt", ()), "a");
+}
+
+#[test]
+fn a_failed_write_leaves_no_draft() {
+    let ws = Workspace::new();
+    ws.run("mkdir", "d", ());
+    assert!(miniagent::files::replace(&ws.path("d"), "x").is_err());
+    assert_eq!(fs::read_dir(ws.path("")).unwrap().count(), 1);
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::{Setup, assert_has, raw};
 use lesson_kit::Response;
-use miniagent::{Value, json};
+use miniagent::{Value, json, model::decode::strip_thinking};
 
 fn sum(id: Value, arguments: Value) -> Value {
     json!({"id": id, "function": {"name": "calculator", "arguments": arguments}})
@@ -98,4 +98,63 @@ fn an_error_of_any_shape_is_shown_even_with_status_200() {
         }
     }
     Setup::responding([Response::new(200, "")]).run(&["task"]).ended(1, &["not JSON"]);
+}
+
+#[test]
+fn an_answer_that_quotes_a_thinking_tag_stays_whole() {
+    for answer in [
+        r#"Strip it with `text.split("</think>")[-1]`"#,
+        r#"Strip it with text.split("</think>")[-1]"#,
+        "The </think> tag ends the thinking.",
+        "It looks like this:\n```\n<think>\nhm\n</think>\n```",
+        "Qwen writes <think>…</think> first.",
+        "`<think>` opens it.",
+    ] {
+        for thinking in
+            ["", "<think>about `</think>`\n</think>\n", "<thought>hm</thought>", "hm\n</think>\n"]
+        {
+            assert_eq!(strip_thinking(&format!("{thinking}{answer}")), answer, "{thinking}");
+        }
+    }
+}
+
+#[test]
+fn a_reply_that_is_only_calls_in_text_runs_them() {
+    let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
+    for (text, count) in [
+        (call.to_string(), 1),
+        (call.replace("arguments", "parameters"), 1),
+        (format!("```json\n{call}\n```"), 1),
+        (format!("<think>hm</think><tool_call>\n{call}\n</tool_call>\n<tool_call>{call}"), 2),
+        (format!("[{call}, {call}]"), 2),
+    ] {
+        let setup = Setup::responding([raw(json!({"content": text}))]);
+        assert_eq!(setup.run(&["task"]).ended(0, &["[Act] calculator"]).out, "ok\n");
+        assert_eq!(results(&setup), vec!["42"; count], "{text}");
+    }
+}
+
+#[test]
+fn a_call_within_prose_or_other_json_stays_text() {
+    let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
+    for text in [
+        format!("You could send {call}"),
+        format!("```json\n{call}\n```\nThat is how a call looks."),
+        call.replace("calculator", "Mia"),
+        r#"{"name": "calculator", "description": "Sums", "parameters": {}}"#.to_string(),
+        "[]".to_string(),
+    ] {
+        let setup = Setup::responding([raw(json!({"content": text}))]);
+        assert_eq!(setup.run(&["task"]).out, text + "\n");
+    }
+}
+
+#[test]
+fn a_refusal_is_shown_and_a_content_filter_is_a_cut() {
+    let setup = Setup::responding([raw(json!({"content": null, "refusal": "I cannot."}))]);
+    assert_eq!(setup.run(&["task"]).out, "I cannot.\n");
+
+    let choice = json!({"message": {"content": "Once"}, "finish_reason": "content_filter"});
+    let setup = Setup::responding([Response::json(200, &json!({"choices": [choice]}))]);
+    setup.run(&["task"]).ended(0, &["cut short"]);
 }

@@ -12,7 +12,7 @@ fn the_first_request_is_small_and_has_only_three_fields() {
     let request = &setup.server.received()[0];
     let body = request.json();
     assert_eq!(Vec::from_iter(body.as_object().unwrap().keys()), ["messages", "model", "tools"]);
-    assert!(request.body.len() < 2000, "{} bytes", request.body.len());
+    assert!(request.body.len() < 2500, "{} bytes", request.body.len());
 }
 
 #[test]

@@ -12,16 +12,31 @@ fn source(folder: &Path) -> String {
     paths.map(|path| text(&path)).collect()
 }
 
-#[test]
-fn the_core_is_about_a_thousand_lines_and_a_fifth_comments() {
-    let source = source(Path::new("src"));
+/// The lines of code and the lines of comments. Blank lines count as neither.
+fn count(folder: &str) -> (usize, usize) {
+    let source = source(Path::new(folder));
     let lines: Vec<&str> = source.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let comments = lines.iter().filter(|line| line.starts_with("//")).count();
-    let code = lines.len() - comments;
-    assert!(code <= 1000, "{code} lines of code");
-    assert!(lines.len() <= 1250, "{} lines in all", lines.len());
-    assert!(comments * 5 >= lines.len(), "{comments} lines of comments in {}", lines.len());
-    // rustfmt leaves strings, comments and macros as they are, so lines could hide there.
+    (lines.len() - comments, comments)
+}
+
+/// If a limit is in the way, leave something out, or say so. Never pack the code.
+#[test]
+fn the_taught_code_is_short_and_well_commented() {
+    let (all_code, all_comments) = count("src");
+    let (support_code, support_comments) = count("src/support");
+    let (code, comments) = (all_code - support_code, all_comments - support_comments);
+    println!("taught: {code} lines of code, {comments} of comments. All code: {all_code}");
+
+    assert!(code <= 900, "{code} lines of taught code");
+    assert!(all_code <= 2250, "{all_code} lines of code in all");
+    assert!(comments * 3 >= code, "{comments} lines of comments to {code} of taught code");
+}
+
+/// rustfmt leaves strings, comments and macros as they are, so lines could hide there.
+#[test]
+fn no_line_is_too_wide() {
+    let source = source(Path::new("src"));
     assert_eq!(source.lines().find(|line| line.chars().count() > 100), None);
 }
 

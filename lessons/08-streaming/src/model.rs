@@ -2,9 +2,10 @@
 
 use crate::{StopFlag, draft::Draft, events::Events, interruptible, thinking::Thinking};
 use miniagent::model::{client::Client, decode::decode};
-use miniagent::{Model, OnText, Reply, Request, Result, Value, json};
+use miniagent::{Model, OnText, Reply, Request, Result, Value, console, json};
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufReader};
+use std::{sync::Arc, thread, time::Duration};
 
 /// Each token comes wrapped in some 250 bytes of JSON, so this allows a million of them.
 const MAX_STREAM_BYTES: u64 = 256_000_000;
@@ -12,12 +13,20 @@ const MAX_STREAM_BYTES: u64 = 256_000_000;
 pub struct Streaming {
     client: Client,
     stop: StopFlag,
+    on_retry: OnRetry,
 }
+
+type OnRetry = Arc<dyn Fn(&str) + Send + Sync>;
 
 impl Streaming {
     /// Raising `stop` ends a call at once, even while the server says nothing.
     pub fn new(client: Client, stop: StopFlag) -> Streaming {
-        Streaming { client, stop }
+        Streaming { client, stop, on_retry: Arc::new(|text| console::show("Retry", text)) }
+    }
+
+    /// Sends the news of a retry to `on_retry`, and not to the terminal.
+    pub fn on_retry(self, on_retry: impl Fn(&str) + Send + Sync + 'static) -> Streaming {
+        Streaming { on_retry: Arc::new(on_retry), ..self }
     }
 }
 
@@ -26,23 +35,33 @@ impl Model for Streaming {
         let mut body = self.client.body(request);
         body["stream"] = json!(true);
         // A stream reports no tokens unless we ask. LLM_EXTRA_BODY can say otherwise.
-        if body.get("stream_options").is_none() {
+        if !self.client.sets_field("stream_options") {
             body["stream_options"] = json!({"include_usage": true});
         }
         let client = self.client.clone();
-        interruptible(|| self.stop.check(), on_text, move |on_text| post(&client, &body, on_text))
+        let on_retry = self.on_retry.clone();
+        let call = move |on_text: OnText| post(&client, &body, on_text, &on_retry);
+        interruptible(|| self.stop.check(), on_text, call)
     }
 }
 
 /// `Client::post` tries again if our closure gives it an `Err`, and not if it gives `Ok(Err(…))`.
-fn post(client: &Client, body: &Value, on_text: OnText) -> Result<Reply> {
+fn post(client: &Client, body: &Value, on_text: OnText, on_retry: &OnRetry) -> Result<Reply> {
     // `post` only lends its closure things to read. A cell lets it change them all the same.
     let (on_text, shown) = (RefCell::new(on_text), Cell::new(false));
     let show = |text: &str| {
         shown.set(shown.get() || !text.is_empty());
         on_text.borrow_mut()(text)
     };
-    client.post(body, |response| {
+
+    let mut wait = |failure: &str, time: Duration| {
+        on_retry(&format!("{failure}. Trying again in {:.1} s", time.as_secs_f32()));
+        thread::sleep(time);
+        // Offering no text fails if the caller has left, and then we must not send again.
+        show("")
+    };
+
+    client.post_watched(body, &mut wait, |response| {
         let stream = response.into_with_config().limit(MAX_STREAM_BYTES).reader();
         match read(client, Events::new(BufReader::new(stream)), &mut |text| show(text)) {
             // Words cannot be taken back, and a second try would not say the same ones.

@@ -1,57 +1,54 @@
 //! Keeps `<think>…</think>` off the screen, though a tag may arrive as `<th`, and then `ink>`.
-//! This only decides what is shown early. The answer itself is cleaned by the core, at the end.
+//! The core's `strip_thinking` decides what is thinking. This file only waits for whole tags.
 
-const OPEN: &str = "<think>";
-const CLOSE: &str = "</think>";
+use miniagent::model::decode::{THINKING_TAGS, strip_thinking};
 
 #[derive(Default)]
 pub(crate) struct Thinking {
-    /// Text that may be the start of a tag. The next piece will tell.
-    held: String,
-    place: Place,
-}
-
-#[derive(Default, PartialEq)]
-enum Place {
-    #[default]
-    Start,
-    Thought,
-    Answer,
+    /// Every piece so far.
+    text: String,
+    /// The answer, as far as it is on the screen.
+    shown: String,
 }
 
 impl Thinking {
     /// Takes the next piece, and returns what can be shown now.
     pub fn hide(&mut self, piece: &str) -> String {
-        let mut shown = String::new();
-        self.held += piece;
-        if let Some((_, after)) = self.held.rsplit_once(CLOSE) {
-            // With no opener we took the thinking for an answer. The real one gets a new line.
-            if self.place == Place::Answer {
-                shown.push('\n');
-            }
-            self.held = after.to_string();
-            self.place = Place::Start;
-        }
-        if self.place == Place::Start {
-            self.held = self.held.trim_start().to_string();
-            if self.held.starts_with(OPEN) {
-                self.place = Place::Thought;
-            } else if OPEN.starts_with(&self.held) || CLOSE.starts_with(&self.held) {
-                return shown;
-            } else {
-                self.place = Place::Answer;
+        self.text += piece;
+
+        // Text that may be a tag waits. So does a whole tag, as the next letter may be a quote.
+        let mut end = self.text.len();
+        if let Some(start) = self.text.rfind('<') {
+            let tail = &self.text[start..];
+            for (opener, closer) in THINKING_TAGS {
+                if opener.starts_with(tail) || closer.starts_with(tail) {
+                    end = start;
+                }
             }
         }
-        let half_a_tag = self.held.rfind('<').filter(|&at| CLOSE.starts_with(&self.held[at..]));
-        let certain = self.held.drain(..half_a_tag.unwrap_or(self.held.len()));
-        if self.place == Place::Answer {
-            shown.extend(certain);
-        }
-        shown
+        self.show_up_to(end)
     }
 
-    /// At the end of the stream, what looked like half a tag was only text.
-    pub fn rest(self) -> String {
-        if self.place == Place::Thought { String::new() } else { self.held }
+    /// At the end of the stream, nothing needs to wait any more.
+    pub fn rest(mut self) -> String {
+        self.show_up_to(self.text.len())
+    }
+
+    fn show_up_to(&mut self, end: usize) -> String {
+        let text = &self.text[..end];
+        let mut answer = strip_thinking(text).to_string();
+
+        // `strip_thinking` drops the spaces at the end, but more words may follow them.
+        if !answer.is_empty() {
+            answer += &text[text.trim_end().len()..];
+        }
+
+        let new_text = match answer.strip_prefix(&self.shown) {
+            Some(more) => more.to_string(),
+            // With no opener, we took the thinking for an answer. The real one gets a new line.
+            None => format!("\n{answer}"),
+        };
+        self.shown = answer;
+        new_text
     }
 }

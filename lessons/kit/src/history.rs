@@ -3,7 +3,7 @@
 use miniagent::{Result, Value};
 use std::collections::HashSet;
 
-/// Checks a JSON array of messages, as it would go over the wire.
+/// Checks a JSON array of messages: every call has its result, and is well formed.
 pub fn check_history(messages: &Value) -> Result<()> {
     let messages = messages.as_array().ok_or("`messages` is not an array")?;
     let mut used_ids = HashSet::new();
@@ -39,6 +39,52 @@ pub fn check_history(messages: &Value) -> Result<()> {
         return Err("invalid history: it has no user message".into());
     }
     Ok(())
+}
+
+/// The rules for a request, which are more than those for a stored conversation:
+/// the user and the model take turns, and every name and schema is one that all accept.
+pub fn check_request(messages: &Value, specs: &[Value]) -> Result<()> {
+    check_history(messages)?;
+    let mut role_before = "system";
+    for (index, message) in messages.as_array().into_iter().flatten().enumerate() {
+        let refuse = |why: &str| Err(format!("invalid history: message {index} {why}").into());
+        let role = message["role"].as_str().unwrap_or_default();
+        if let ("user" | "tool", "user") | ("system" | "assistant", "assistant") =
+            (role_before, role)
+        {
+            return refuse(&format!("is {role} after {role_before}, but roles must alternate"));
+        }
+        role_before = role;
+
+        for call in message["tool_calls"].as_array().into_iter().flatten() {
+            if !is_legal_name(&call["function"]["name"]) {
+                return refuse("has a call whose name is not 1 to 64 letters, digits, _ or -");
+            }
+        }
+    }
+
+    for spec in specs {
+        let (name, schema) = (&spec["name"], &spec["parameters"]);
+        if !is_legal_name(name) || schema.get("oneOf").is_some() || !is_legal_schema(schema) {
+            return Err(format!("invalid tool: {name} has a name or schema we refuse").into());
+        }
+    }
+    Ok(())
+}
+
+fn is_legal_name(name: &Value) -> bool {
+    let name = name.as_str().unwrap_or_default();
+    let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+    (1..=64).contains(&name.len()) && name.bytes().all(is_legal)
+}
+
+/// OpenAI refuses an array with no `items`, and Ollama refuses `true` as a schema.
+fn is_legal_schema(schema: &Value) -> bool {
+    if schema.is_boolean() || (schema["type"] == "array" && schema["items"].is_null()) {
+        return false;
+    }
+    let properties = schema["properties"].as_object().into_iter().flat_map(|all| all.values());
+    properties.chain(schema.get("items")).all(is_legal_schema)
 }
 
 /// What is wrong with one message, taken by itself.

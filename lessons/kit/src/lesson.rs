@@ -1,7 +1,9 @@
 //! A demo's command line, settings and scratch folder, so that `demo.rs` holds only its wiring.
 
 use crate::{Response, Server};
-use miniagent::console::{Console, repl, report, show};
+use miniagent::console::{Console, print_answer, print_error, repl, report, show};
+use miniagent::support::arguments::{is_task_word, read_task};
+use miniagent::support::file_tools;
 use miniagent::{Agent, Config, Model, Outcome, Result};
 use miniagent::{config::standard_agent, model::client::Client};
 use std::collections::HashMap;
@@ -34,6 +36,7 @@ impl Lesson {
         let options = vec![
             ("--live", "use the model in .env: on the task, or with none in a chat"),
             ("-i", "stay in the chat after the task"),
+            ("-", "add standard input to the task, up to 1 MB"),
             ("--yes", "approve every call, where a lesson would ask"),
             ("--help", "show this"),
         ];
@@ -74,18 +77,23 @@ impl Lesson {
         let result = self.read_arguments().and_then(|()| {
             let command = self.commands.iter().copied().find(|(name, _)| self.has(name));
             if self.has("--help") {
-                Ok(report(&Outcome::Answered(self.usage())))
+                Ok(print_answer(&self.usage()))
             } else if let Some((name, run)) = command {
                 self.prepare_live()?;
-                Ok(report(&Outcome::Answered(run(&self, self.value(name).unwrap_or_default())?)))
+                Ok(print_answer(&run(&self, self.value(name).unwrap_or_default())?))
             } else if self.has("--live") {
                 self.prepare_live().and_then(|()| live(&self))
             } else {
                 self.run_demo(demo).map(|()| 0)
             }
         });
-        let result = result.map_err(|error| report(&Outcome::Failed(error.to_string())));
-        ExitCode::from(result.unwrap_or(2))
+        match result {
+            Ok(status) => ExitCode::from(status),
+            Err(error) => {
+                print_error(&format!("Error: {error}"));
+                ExitCode::from(2)
+            }
+        }
     }
 
     /// [`Lesson::start`] for a `run.rs`, which also takes a task when it runs offline.
@@ -120,11 +128,12 @@ impl Lesson {
         Ok(Arc::new(Client::new(&self.config)?))
     }
 
-    /// The standard agent on `model`, printing its steps.
+    /// The standard agent on `model`, printing its steps. A real model gets the narrow file tools.
     pub fn agent(&self, model: Arc<dyn Model>) -> Result<Agent> {
         let mut agent = standard_agent(&self.config, model)?;
         agent.hooks.push(Box::new(Console));
         if self.has("--live") {
+            file_tools::offer(&mut agent.tools, &self.config.jail()?);
             show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
         }
         Ok(agent)
@@ -159,14 +168,16 @@ impl Lesson {
                     let value = arguments.next().ok_or(format!("{word} needs a value: {usage}"))?;
                     self.given.insert(word, value);
                 }
-                Some(_) => _ = self.given.insert(word, String::new()),
-                None if word.starts_with('-') || word.trim().is_empty() => {
+                Some(_) if word != "-" => {
+                    self.given.insert(word, String::new());
+                }
+                _ if !is_task_word(word.trim()) => {
                     return Err(format!("{word:?} is no task or option\n{}", self.usage()).into());
                 }
-                None => words.push(word),
+                _ => words.push(word),
             }
         }
-        self.task = (!words.is_empty()).then(|| words.join(" "));
+        self.task = read_task(&words, self.has("-i"))?;
         Ok(())
     }
 

@@ -10,7 +10,7 @@ mod response;
 mod scripted;
 mod server;
 
-pub use history::check_history;
+pub use history::{check_history, check_request};
 pub use lesson::{Lesson, heading, offline_config, show_turn};
 pub use response::Response;
 pub use scripted::{Scripted, call, calls, say, with_usage};

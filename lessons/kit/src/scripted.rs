@@ -1,6 +1,6 @@
 //! A model that follows a script, so that demos and checks need no server and never vary.
 
-use crate::check_history;
+use crate::check_request;
 use miniagent::{Message, Model, OnText, Reply, Request, Result, Role, ToolCall, Usage};
 use miniagent::{Value, json};
 use std::collections::VecDeque;
@@ -40,7 +40,7 @@ impl Scripted {
 impl Model for Scripted {
     fn chat(&self, request: &Request, _on_text: OnText) -> Result<Reply> {
         self.requests.lock().unwrap().push(request.clone());
-        check_history(&json!(request.messages))?;
+        check_request(&json!(request.messages), &request.tools)?;
         (self.script)(request)
     }
 }

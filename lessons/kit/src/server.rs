@@ -1,7 +1,7 @@
 //! The one mock server. It speaks HTTP by hand because tests need it to misbehave on request:
 //! to hang up, to stall, or to split a character between two writes.
 
-use crate::{Response, Scripted, check_history};
+use crate::{Response, Scripted, check_request};
 use miniagent::{Message, Model, Reply, Request, Result, Value, json};
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read};
@@ -58,7 +58,7 @@ impl Server {
 
     /// A strict provider: status 400 for an invalid request, and `handler` for the rest.
     pub fn strict(handler: impl Fn(&Received) -> Response + Send + Sync + 'static) -> Server {
-        Server::start(move |request| match check_request(&request.json()) {
+        Server::start(move |request| match check_body(&request.json()) {
             Ok(()) => handler(request),
             Err(error) => Response::error(400, &error.to_string()),
         })
@@ -78,18 +78,31 @@ impl Server {
     }
 }
 
-fn check_request(body: &Value) -> Result<()> {
+fn check_body(body: &Value) -> Result<()> {
     if body["tools"] == json!([]) {
         return Err("`tools` must not be empty".into());
     }
-    check_history(&body["messages"])
+    let specs = specs_in(body);
+    if specs.iter().any(|spec| spec["name"] == "search") {
+        return Err("a tool may not be named `search`".into());
+    }
+    for message in body["messages"].as_array().into_iter().flatten() {
+        let mut fields = message.as_object().into_iter().flat_map(|fields| fields.keys());
+        if let Some(field) = fields.find(|field| field.starts_with("miniagent_")) {
+            return Err(format!("property '{field}' is unsupported").into());
+        }
+    }
+    check_request(&body["messages"], &specs)
+}
+
+fn specs_in(body: &Value) -> Vec<Value> {
+    let tools = body["tools"].as_array().into_iter().flatten();
+    tools.map(|tool| tool["function"].clone()).collect()
 }
 
 fn ask(model: &Scripted, body: &Value) -> Result<Reply> {
     let messages: Vec<Message> = serde_json::from_value(body["messages"].clone())?;
-    let tools = body["tools"].as_array().into_iter().flatten();
-    let tools = tools.map(|tool| tool["function"].clone()).collect();
-    model.chat(&Request { messages, tools }, &mut |_| Ok(()))
+    model.chat(&Request { messages, tools: specs_in(body) }, &mut |_| Ok(()))
 }
 
 fn serve(

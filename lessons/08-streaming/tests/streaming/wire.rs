@@ -134,8 +134,14 @@ fn comments_crlf_no_space_no_last_newline_and_split_characters_are_all_read() {
 
 #[test]
 fn thinking_is_neither_shown_nor_answered_wherever_the_pieces_break() {
-    let cases =
-        [("\n<think>a < b</think>\n\n1 <2 </", "1 <2 </"), ("<think>no end", ""), ("<b>", "<b>")];
+    let quoted = "Strip it with `text.split(\"</think>\")[-1]`, or cut at \"</think>\".";
+    let cases = [
+        ("\n<think>a < b</think>\n\n1 <2 </", "1 <2 </"),
+        ("<think>no end", ""),
+        ("<b>", "<b>"),
+        ("<thought>hm</thought>Yes.", "Yes."),
+        (quoted, quoted),
+    ];
     for (content, answer) in cases {
         for size in 1..=9 {
             let piece = |bytes| text(str::from_utf8(bytes).unwrap());
@@ -214,4 +220,31 @@ fn a_stream_that_breaks_before_any_text_is_tried_again_from_nothing() {
     });
     let (reply, shown) = ask(&server);
     assert_eq!((reply.unwrap().message, shown.as_str()), (say("Hello.").message, "Hello."));
+}
+
+#[test]
+fn a_refusal_is_the_answer_and_a_content_filter_is_a_cut() {
+    let pieces = ["I cannot ", "do that."].map(|piece| event(json!({"refusal": piece})));
+    let end = format!("data: {}\n\n", json!({"choices": [{"finish_reason": "content_filter"}]}));
+    let reply = ask(&serve(pieces.concat() + &end)).0.unwrap();
+    assert_eq!((reply.message.content.as_str(), reply.cut_short), ("I cannot do that.", true));
+}
+
+#[test]
+fn a_streaming_agent_runs_a_written_call_and_recovers_from_a_full_context() {
+    let server = Server::strict(|request| {
+        let messages = request.json()["messages"].take();
+        let last = messages.as_array().unwrap().last().unwrap();
+        let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
+        if request.body.len() > 5000 {
+            return stream(&[format!("data: {}\n\n", json!({"error": "context_length_exceeded"}))]);
+        }
+        let content = if last["role"] == "tool" { last["content"].as_str().unwrap() } else { call };
+        stream(&[text(content), DONE.into()])
+    });
+    let mut agent =
+        miniagent::Agent::new(std::sync::Arc::new(crate::model(&server, &Default::default())));
+    agent.tools.add(miniagent::tools::calculator::Calculator);
+    assert!(matches!(agent.run(&"long ".repeat(2000)), miniagent::Outcome::Failed(_)));
+    assert_eq!(agent.run("6*7?"), miniagent::Outcome::Answered("42".into()));
 }

@@ -1,0 +1,87 @@
+//! `file_io` as six narrow tools. A small model does much better with these:
+//! each has a name that says what it does, and needs every one of its arguments.
+
+use crate::support::synonyms::corrected;
+use crate::tool::text_arg;
+use crate::tools::file_io::FileIo;
+use crate::{Jail, Registry, Result, Tool, Value, files, json};
+
+/// The action of `file_io`, and the name, description and arguments of its tool.
+type Row = (&'static str, &'static str, &'static str, &'static [&'static str]);
+
+const TOOLS: [Row; 6] = [
+    ("read", "read_file", READ, &["filename"]),
+    ("write", "write_file", WRITE, &["filename", "text"]),
+    ("append", "append_file", APPEND, &["filename", "text"]),
+    ("list", "list_folder", "List the names of the files in a folder.", &["folder"]),
+    ("move", "rename_file", "Rename or move a file.", &["filename", "new_name"]),
+    ("delete", "delete_file", "Delete a file.", &["filename"]),
+];
+const READ: &str = "Read a file (txt, csv, md or other text) and return its content.";
+const WRITE: &str = "Create a file, or overwrite it, with the given text.";
+const APPEND: &str = "Add a line to the end of an existing file.";
+
+/// Offers the narrow tools in place of `file_io`. A call to `file_io` still runs.
+pub fn offer(tools: &mut Registry, jail: &Jail) {
+    tools.hide("file_io");
+    for row in TOOLS {
+        tools.add(NarrowTool { row, file_io: FileIo(jail.clone()) });
+    }
+}
+
+/// Whether `name` is one of the narrow tools.
+pub fn includes(name: &str) -> bool {
+    TOOLS.iter().any(|(_, tool_name, _, _)| *tool_name == name)
+}
+
+struct NarrowTool {
+    row: Row,
+    file_io: FileIo,
+}
+
+impl Tool for NarrowTool {
+    fn spec(&self) -> Value {
+        let (action, name, description, required) = self.row;
+        let mut properties = json!({});
+        for argument in required {
+            properties[argument] = json!({"type": "string"});
+        }
+        if action == "read" {
+            properties["start_byte"] = json!({"type": "integer"});
+        }
+        let parameters = json!({"type": "object", "properties": properties, "required": required});
+        json!({"name": name, "description": description, "parameters": parameters})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let (action, _, _, required) = self.row;
+        let mut args = corrected(args, &self.spec());
+
+        // Check here, so that an error names this tool's own argument.
+        for argument in required {
+            if action != "list" {
+                text_arg(&args, argument)?;
+            }
+        }
+        if action == "append" {
+            args["text"] = json!(self.as_new_line(&args)?);
+        }
+        args["action"] = json!(action);
+        self.file_io.call(&args)
+    }
+
+    fn only_reads(&self, _args: &Value) -> bool {
+        self.file_io.only_reads(&json!({"action": self.row.0}))
+    }
+}
+
+impl NarrowTool {
+    /// Models leave out line breaks, which would join their line to the one before.
+    fn as_new_line(&self, args: &Value) -> Result<String> {
+        let path = self.file_io.0.resolve(&text_arg(args, "filename")?)?;
+        let old = files::read_text(&path, files::LARGEST_FILE).unwrap_or_default();
+        let start = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
+        let text = text_arg(args, "text")?;
+        Ok(format!("{start}{}\n", text.trim_matches(['\r', '\n'])))
+    }
+}
