@@ -46,7 +46,7 @@ impl Fitter {
             guess.learn(&error.to_string(), &sent.messages);
 
             let less = guess.fit(request);
-            if size(&less) < size(&sent.messages) {
+            if less != sent.messages {
                 sent.messages = less;
             } else if is_too_long(&error.to_string()) {
                 return Err(format!("{error}\n{CANNOT_FIT}").into());
@@ -64,7 +64,8 @@ impl Fitter {
 
     fn learn(&mut self, error: &str, sent: &[Message]) {
         if is_too_long(error) {
-            self.room = Some(size(sent) / 3 * 2);
+            let refused = size(sent).min(self.room.unwrap_or(usize::MAX));
+            self.room = Some(refused / 3 * 2);
         } else if error.contains("status: 400") || error.contains("status: 422") {
             // The refusal names the field.
             for message in sent {

@@ -3,11 +3,14 @@
 //! Indentation and blank lines don't count. A line that is only `…` or `// …` stands for any lines.
 //! In a `console` block, `…` within a line stands for any text, and a first line that starts with
 //! `$ ` is the command. After `<!-- numbers vary -->`, the next block's numbers match any numbers.
+//! A `rust` block comes after `<!-- from: PATH -->`, which names its file from the checkout's top.
 
 use regex::Regex;
 
 pub struct Block {
     pub text: String,
+    /// The file that it is an excerpt of.
+    pub from: Option<String>,
     pattern: Regex,
 }
 
@@ -19,10 +22,12 @@ impl Block {
 }
 
 pub fn blocks(page: &str, language: &str) -> Vec<Block> {
-    let fence = format!(r"(?ms)(<!-- numbers vary -->\s*)?^ *```{language}\r?\n(.*?)^ *```");
+    let marks = r"(?<vary><!-- numbers vary -->\s*)?(?:<!-- from: (?<from>\S+) -->\s*)?";
+    let fence = format!(r"(?ms){marks}^ *```{language}\r?\n(?<text>.*?)^ *```");
     let block = |found: regex::Captures| {
-        let pattern = pattern(&found[2], language == "console", found.get(1).is_some());
-        Block { text: found[2].to_string(), pattern }
+        let pattern = pattern(&found["text"], language == "console", found.name("vary").is_some());
+        let from = found.name("from").map(|path| path.as_str().to_string());
+        Block { text: found["text"].to_string(), from, pattern }
     };
     Regex::new(&fence).unwrap().captures_iter(page).map(block).collect()
 }

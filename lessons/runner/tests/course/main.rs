@@ -57,16 +57,19 @@ fn every_page_has_a_title_its_minutes_its_demo_and_a_readable_length() {
 }
 
 #[test]
-fn every_rust_block_is_an_excerpt_of_the_source() {
-    let mut paths =
-        [files(&root().join("src"), "rs"), files(&root().join("lessons"), "rs")].concat();
-    // A learner edits the exercise, and that must not turn a page false.
-    paths.retain(|path| !path.ends_with("exercise.rs"));
-    let sources: Vec<String> = paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+fn every_rust_block_is_an_excerpt_of_the_file_that_it_names() {
+    let mut faults = Vec::new();
     for lesson in lessons() {
         for block in blocks(&lesson.page, "rust") {
-            let found = sources.iter().any(|source| block.is_in(source));
-            assert!(found, "{}: this block is in no source file:\n{}", lesson.name, block.text);
+            let path = block.from.clone().unwrap_or_default();
+            let source = fs::read_to_string(root().join(&path)).unwrap_or_default();
+
+            // A learner edits the exercise, and that must not turn a page false.
+            if path.ends_with("exercise.rs") || !block.is_in(&source) {
+                faults.push(format!("{}: not in {path:?}:\n{}", lesson.name, block.text));
+            }
         }
     }
+    let advice = "Put <!-- from: PATH --> above each rust block";
+    assert!(faults.is_empty(), "{}\n{advice}", faults.join("\n"));
 }
