@@ -42,7 +42,9 @@ pub fn recent(messages: &[Message], size: usize) -> Vec<Message> {
     let older = &messages[..messages.len() - sent.len()];
     let skipped_turn = &older[last_question(older).unwrap_or(older.len())..];
 
-    if last_question(sent) == Some(0) || skipped_turn.len() > size / 2 {
+    // A window of one or two messages asks for the current turn alone.
+    let is_needed = last_question(sent) == Some(0) || skipped_turn.len() > size / 2;
+    if is_needed && size > 2 {
         return [&ends_of(skipped_turn), sent].concat();
     }
     sent.to_vec()

@@ -127,9 +127,10 @@ fn the_strategy_can_change_in_the_middle_of_a_chat() {
     agent.run("Well?");
     let sent = &model.requests()[0].messages[1..];
     let roles: Vec<Role> = sent.iter().map(|message| message.role).collect();
-    assert_eq!(roles, [Role::User, Role::Assistant, Role::User, Role::Assistant, Role::User]);
+    assert_eq!(roles, [Role::User, Role::Assistant].repeat(4)[..7]);
     assert!(sent[3].content.contains("2+2") && sent[3].tool_calls.is_empty());
-    assert_eq!(sent[4].content, "Observation: 4\n\nWell?");
+    assert_eq!(sent[4].content, "Observation: 4");
+    assert!(sent[5].content.contains("unanswered") && sent[6].content == "Well?");
 }
 
 #[test]
