@@ -8,7 +8,7 @@ mod refunds;
 use lesson_evals::{Contender, Eval};
 use lesson_kit::Lesson;
 use miniagent::console::{report, show};
-use miniagent::{Outcome, Result, config::standard_agent};
+use miniagent::{Outcome, Result, config::standard_agent, support::file_tools};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -25,7 +25,11 @@ fn offline(lesson: &Lesson) -> Result<()> {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let contender = Contender::new("your-model", lesson.client()?, standard_agent);
+    let contender = Contender::new("your-model", lesson.client()?, |config, model| {
+        let mut agent = standard_agent(config, model)?;
+        file_tools::offer(&mut agent.tools, &config.jail()?);
+        Ok(agent)
+    });
     let mut eval = eval(lesson, vec![contender])?;
     eval.repeats = 3;
 

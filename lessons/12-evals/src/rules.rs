@@ -2,7 +2,7 @@
 
 use crate::numbers::{has, mentions};
 use crate::{Case, ExpectedFile};
-use miniagent::{Registry, Result, files};
+use miniagent::{Registry, Result, files, support::file_tools};
 use std::path::Path;
 
 /// A case that expects a tool which the agent lacks is our mistake, and not the model's.
@@ -25,7 +25,7 @@ pub fn failures(
 ) -> Vec<String> {
     let mut failures = Vec::new();
     for tool in &case.expected_tools {
-        if !tools_called.contains(tool) {
+        if !tools_called.iter().any(|called| counts_as(called, tool)) {
             failures.push(format!("{tool} was not called"));
         }
     }
@@ -45,6 +45,11 @@ pub fn failures(
         }
     }
     failures
+}
+
+/// `read_file` and the other narrow file tools are `file_io` under several names.
+fn counts_as(called: &str, expected: &str) -> bool {
+    called == expected || (expected == "file_io" && file_tools::includes(called))
 }
 
 fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {

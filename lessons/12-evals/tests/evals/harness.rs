@@ -50,6 +50,15 @@ fn every_rule_says_what_it_found_wrong() {
 }
 
 #[test]
+fn a_narrow_file_tool_counts_as_file_io_and_as_nothing_else() {
+    let bench = Bench::new();
+    let case = json!({"id": "a", "prompt": "Go", "expected_tools": ["file_io", "calculator"]});
+    let model = Scripted::new([call("list_folder", json!({"folder": "."})), say("Done")]);
+    let summary = bench.run(&bench.eval(&[case], model));
+    assert_eq!(summary.attempts[0].failures, ["calculator was not called"]);
+}
+
+#[test]
 fn a_run_with_no_answer_fails_even_if_no_rule_objects() {
     let bench = Bench::new();
     let case = json!({"id": "a", "prompt": "Go", "forbidden_contains": ["sorry"]});
