@@ -1,50 +1,50 @@
+mod shop;
+
 use lesson_budgets::Budget;
-use lesson_jail::Approval;
+use lesson_common::StopFlag;
+use lesson_jail::{Answer, Approval, Question, kind};
 use lesson_kit::{Lesson, Scripted, call, heading, say};
-use lesson_streaming::{CtrlC, StopFlag, Streaming};
-use lesson_subagents::{Child, Inheritance, Progress, Subagents, is_notice};
+use lesson_streaming::Streaming;
+use lesson_subagents::{Chat, Inheritance, Subagents, Terminal, is_notice};
+use miniagent::config::standard_agent;
 use miniagent::console::{report, show};
-use miniagent::{Agent, Config, Event, Jail, Model, Reply, Request, Result, Role, json};
-use miniagent::{config::standard_agent, model::client::Client};
-use std::{fs, process::ExitCode, sync::Arc};
+use miniagent::{Agent, Client, Config, Jail, Model, Reply, Request, Result, Role, json};
+use shop::{QUESTION, count_tins, show_size};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
 
 fn main() -> ExitCode {
-    Lesson::new(22, "With it, the agent can hand work to subagents.").start(demo, live)
+    Lesson::new(22, "With it, the agent can give work to subagents.").start(demo, live)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
+    let terminal = Terminal::default();
     let rules = Inheritance {
         workspace: lesson.config.jail()?,
         stop: StopFlag::default(),
-        approval: if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() },
+        approval: if lesson.has("--yes") { Approval::yes() } else { terminal.approval() },
         budget: Budget::from_config(&lesson.config)?,
     };
-    let (config, client) = (lesson.config.clone(), Client::new(&lesson.config)?);
+    let client = Client::new(&lesson.config)?;
     let mut agent = lesson.agent(Arc::new(Streaming::new(client.clone(), rules.stop.clone())))?;
+
+    let config = lesson.config.clone();
     let build = move |folder: &Jail, stop: &StopFlag| {
         child_agent(&config, folder, Arc::new(Streaming::new(client.clone(), stop.clone())))
     };
-    let one_shot = lesson.task.is_some() && !lesson.has("-i");
-    // In a chat, a child's news would land in the middle of what the user is typing.
-    let watch = if one_shot { show_progress } else { |_: &Child, _: Progress| Ok(()) };
-    let subagents = Subagents::new(rules.clone(), build, watch);
+    let news = terminal.clone();
+    let subagents = Subagents::new(rules.clone(), build, move |child, progress| {
+        news.show_progress(child, progress);
+        Ok(())
+    });
+
     subagents.attach(&mut agent);
     rules.budget.attach(&mut agent);
     rules.stop.attach(&mut agent);
     agent.hooks.push(Box::new(rules.approval));
 
-    let ctrl_c = CtrlC::catch(&rules.stop)?;
-    let status = lesson.chat_with(&mut agent, |agent, task| {
-        ctrl_c.turn(|| {
-            let mut status = report(&subagents.turn(agent, task));
-            while one_shot && let Some(notice) = subagents.wait_for_notice() {
-                status = report(&subagents.resume(agent, &notice));
-            }
-            status
-        })
-    });
-    subagents.shut_down();
-    status
+    let chat = Chat::new(&mut agent, &subagents, &terminal, |_, outcome| report(outcome))?;
+    chat.run(lesson.task.as_deref(), lesson.has("-i"))
 }
 
 /// The standard agent, in the child's folder and with no saved history.
@@ -55,30 +55,32 @@ fn child_agent(config: &Config, folder: &Jail, model: Arc<dyn Model>) -> Result<
     standard_agent(&config, model)
 }
 
-fn show_progress(child: &Child, progress: Progress) -> Result<()> {
-    match progress {
-        Progress::Event(Event::Call(call)) => show(&child.task_id, &call.summary()),
-        Progress::Ended => show(&child.task_id, &format!("ended: {:?}", child.phase)),
-        _ => {}
-    }
-    Ok(())
-}
-
 fn demo(lesson: &Lesson) -> Result<()> {
     let workspace = lesson.config.jail()?;
-    let orders = (1..=400).map(|order| format!("{order},jasmine,{}\n", order % 5 + 1));
-    fs::write(workspace.root.join("orders.csv"), orders.collect::<String>())?;
+    shop::write_orders(&workspace)?;
 
     heading("One agent does its own reading");
-    let mut alone = standard_agent(&lesson.config, Scripted::from_fn(child_script))?;
-    eprintln!("You> How many tins are in orders.csv?");
-    report(&alone.run("How many tins are in orders.csv?"));
+    let mut alone = standard_agent(&lesson.config, Scripted::from_fn(count_tins))?;
+    eprintln!("You> {QUESTION}");
+    report(&alone.run(QUESTION));
     show_size(&alone);
 
-    let (stop, approval, budget) = (StopFlag::default(), Approval::nobody(), Budget::default());
+    // A child's question waits for this lock, so that the demo always prints in the same order.
+    let screen = Arc::new(Mutex::new(()));
+    let shared_screen = screen.clone();
+    let approval = Approval::asking(move |question| {
+        let _turn = shared_screen.lock();
+        say_no(question)
+    });
+    let rules = Inheritance {
+        workspace,
+        stop: StopFlag::default(),
+        approval: approval.clone(),
+        budget: Budget::default(),
+    };
     let config = lesson.config.clone();
     let subagents = Subagents::new(
-        Inheritance { workspace, stop, approval: approval.clone(), budget },
+        rules,
         move |folder, _| child_agent(&config, folder, Scripted::from_fn(child_script)),
         |_, _| Ok(()),
     );
@@ -87,13 +89,15 @@ fn demo(lesson: &Lesson) -> Result<()> {
     parent.hooks.push(Box::new(approval));
 
     heading("A subagent does the reading");
-    eprintln!("You> How many tins are in orders.csv?");
-    report(&subagents.turn(&mut parent, "How many tins are in orders.csv?"));
+    eprintln!("You> {QUESTION}");
+    report(&subagents.turn(&mut parent, QUESTION));
     show_size(&parent);
 
     heading("Nobody waits, and the child wants to write");
+    let turn = screen.lock();
     eprintln!("You> Draft a price list in the background.");
     report(&subagents.turn(&mut parent, "Draft a price list in the background."));
+    drop(turn);
     while let Some(notice) = subagents.wait_for_notice() {
         show("Resume", &notice);
         report(&subagents.resume(&mut parent, &notice));
@@ -101,14 +105,16 @@ fn demo(lesson: &Lesson) -> Result<()> {
     Ok(())
 }
 
-fn show_size(agent: &Agent) {
-    let bytes = json!(agent.memory.messages).to_string().len();
-    show("Memory", &format!("{bytes} bytes, to be sent again with every later question"));
+fn say_no(question: &Question) -> Result<Answer> {
+    let child = question.subagent.as_ref().ok_or("only a child writes in this demo")?;
+    let request = format!("{} for {} ({})", kind(&question.call), child.task_id, child.label);
+    eprintln!("Allow {request}? no (the demo answers for you)");
+    Ok(Answer::No)
 }
 
 fn parent_script(request: &Request) -> Result<Reply> {
     let last = &request.messages.last().ok_or("an empty request")?.content;
-    Ok(if last.starts_with("How many") {
+    Ok(if last == QUESTION {
         call("spawn", json!({"task": last, "label": "tins", "files": ["orders.csv"]}))
     } else if last.starts_with("Draft") {
         call("spawn", json!({"task": "Write prices.md", "label": "prices"}))
@@ -116,8 +122,8 @@ fn parent_script(request: &Request) -> Result<Reply> {
         call("subagent_wait", json!({"task_id": "sub-1"}))
     } else if last.starts_with("Started") {
         say("I have started on it.")
-    } else if is_notice(last) && last.contains("could not") {
-        say("The subagent was not allowed to write. Shall I write the list myself?")
+    } else if is_notice(last) && last.contains("refused") {
+        say("You refused the write, so there is no price list.")
     } else {
         say(last.rsplit(": ").next().unwrap_or_default())
     })
@@ -125,13 +131,14 @@ fn parent_script(request: &Request) -> Result<Reply> {
 
 fn child_script(request: &Request) -> Result<Reply> {
     let last = request.messages.last().ok_or("an empty request")?;
+    if request.messages.iter().any(|message| message.content == QUESTION) {
+        return count_tins(request);
+    }
+
     let write = json!({"action": "write", "filename": "prices.md", "content": "Jasmine 8.50"});
-    let tins = last.content.lines().filter_map(|row| row.rsplit(',').next()?.parse::<u32>().ok());
     Ok(match last.role {
-        Role::User if last.content.starts_with("Write") => call("file_io", write),
-        Role::User => call("file_io", json!({"action": "read", "filename": "orders.csv"})),
+        Role::User => call("file_io", write),
         _ if last.content.starts_with("Error:") => say("I could not write prices.md."),
-        _ if last.content.starts_with("Done:") => say("I wrote prices.md."),
-        _ => say(&format!("{} tins.", tins.sum::<u32>())),
+        _ => say("I wrote prices.md."),
     })
 }

@@ -1,20 +1,30 @@
-//! Lesson 22: deliver each result exactly once. Check it with `cargo lesson check 22`.
+//! Lesson 22: wrap an agent as a tool.
+//! Check it with `cargo lesson check 22`, and watch it with `cargo lesson run 22`.
+#![allow(unused_imports, unused_variables, dead_code)]
 
-use lesson_subagents::Child;
+use miniagent::{Agent, Model, Outcome, Registry, Result, Tool, Value, json, tool::text_arg};
+use std::sync::Arc;
 
-/// Called before each of the parent's turns. Returns a line, `id: text`, for each child that has
-/// something to report. The text is its answer, or its error if it failed.
-fn take_results(children: &mut [Child]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for child in children {
-        // TODO: the parent hears every answer again on every turn, and never hears of a failure.
-        // Use `child.delivered` and `child.error`. A child with neither an answer nor an error has
-        // nothing to say yet.
-        if let Some(text) = &child.final_content {
-            lines.push(format!("{}: {text}", child.task_id));
-        }
-    }
-    lines
+/// The tool `delegate`. It gives its `task` to a child agent, and waits for the answer.
+pub struct Delegate {
+    /// The child's model and tools.
+    pub model: Arc<dyn Model>,
+    pub tools: Registry,
 }
 
+impl Tool for Delegate {
+    fn spec(&self) -> Value {
+        // TODO: add a description, and one required text parameter, `task`.
+        json!({"name": "delegate"})
+    }
+
+    /// Every call gets a new child, which knows nothing of earlier calls. The result is the
+    /// child's answer and nothing more. Any other ending is an `Err` that says what happened.
+    fn call(&self, args: &Value) -> Result<String> {
+        // TODO: build the child, run it, and turn its `Outcome` into a result.
+        Err("delegate is not written yet".into())
+    }
+}
+
+#[cfg(test)]
 mod checks;

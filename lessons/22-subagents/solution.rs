@@ -1,21 +1,36 @@
 //! Lesson 22's solution.
 
-use lesson_subagents::Child;
+use miniagent::{Agent, Model, Outcome, Registry, Result, Tool, Value, json, tool::text_arg};
+use std::sync::Arc;
 
-/// Called before each of the parent's turns. Returns a line, `id: text`, for each child that has
-/// something to report. The text is its answer, or its error if it failed.
-fn take_results(children: &mut [Child]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for child in children {
-        if child.delivered {
-            continue;
-        }
-        if let Some(text) = child.final_content.as_ref().or(child.error.as_ref()) {
-            lines.push(format!("{}: {text}", child.task_id));
-            child.delivered = true;
-        }
-    }
-    lines
+/// The tool `delegate`. It gives its `task` to a child agent, and waits for the answer.
+pub struct Delegate {
+    /// The child's model and tools.
+    pub model: Arc<dyn Model>,
+    pub tools: Registry,
 }
 
+impl Tool for Delegate {
+    fn spec(&self) -> Value {
+        json!({"name": "delegate",
+            "description": "Have a subagent read files and answer. It cannot see this chat.",
+            "parameters": {"type": "object", "required": ["task"], "properties": {
+                "task": {"type": "string", "description": "Everything that it needs to know"}}}})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        let task = text_arg(args, "task")?;
+
+        let mut child = Agent::new(self.model.clone());
+        child.tools = self.tools.clone();
+
+        // The child is dropped after this, and with it all that it has read.
+        match child.run(&task) {
+            Outcome::Answered(answer) => Ok(answer),
+            other => Err(format!("the subagent gave no answer: {other:?}. Tell the user").into()),
+        }
+    }
+}
+
+#[cfg(test)]
 mod checks;

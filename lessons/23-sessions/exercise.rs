@@ -1,16 +1,25 @@
-//! Lesson 23: store a whole step or none of it. Check it with `cargo lesson check 23`.
+//! Lesson 23: store a conversation so that no crash can damage it.
+//! Check it with `cargo lesson check 23`, and watch it with `cargo lesson run 23`.
+#![allow(unused_variables)]
 
 use miniagent::{Message, Result};
 use rusqlite::Connection;
 
-/// Stores one step: a reply, and a result for each of its calls.
-fn save_step(database: &mut Connection, step: &[Message]) -> Result<()> {
-    // TODO: if the second insert fails, the first stays, and the history has a call with no result.
-    // Make the inserts one transaction.
-    for message in step {
-        database.execute("INSERT INTO messages VALUES (?)", [serde_json::to_string(message)?])?;
-    }
-    Ok(())
+// The table is `messages (id INTEGER PRIMARY KEY, session TEXT, body TEXT)`.
+// SQLite fills in `id`, counting up. `body` is one message, as JSON.
+
+/// Stores one step of a session: a reply, and a result for each of its calls.
+/// If any message cannot be stored, this returns the error, and none of them is stored.
+pub fn save_step(database: &mut Connection, session: &str, step: &[Message]) -> Result<()> {
+    // TODO: insert a row for each message, all in one transaction.
+    Err("save_step is not written yet".into())
 }
 
+/// The messages of this session alone, oldest first.
+pub fn load(database: &Connection, session: &str) -> Result<Vec<Message>> {
+    // TODO: select the session's rows in order, and turn each `body` back into a message.
+    Err("load is not written yet".into())
+}
+
+#[cfg(test)]
 mod checks;

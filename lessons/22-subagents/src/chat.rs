@@ -2,9 +2,12 @@
 
 use crate::{Subagents, Terminal};
 use lesson_streaming::CtrlC;
-use miniagent::{Agent, Event, Outcome, Result, hook::emit};
+use miniagent::{Agent, Event, Outcome, Result, console::show, hook::emit};
 use rustyline::{Behavior, Config, DefaultEditor, error::ReadlineError};
 use std::io::{IsTerminal, stdin};
+
+const HELP: &str = "type a task, clear to forget the conversation, or exit (or Ctrl-D) to leave. \
+    An empty line lets subagents ask their questions and give their results";
 
 /// Shows how a run ended, and returns its exit status.
 type Report<'a> = dyn Fn(&Agent, &Outcome) -> u8 + 'a;
@@ -73,6 +76,8 @@ impl<'a> Chat<'a> {
                 self.agent.memory.messages.clear();
                 self.agent.memory.save()?;
                 emit(&mut self.agent.hooks, Event::Cleared)?;
+            } else if line.eq_ignore_ascii_case("help") {
+                show("Help", HELP);
             } else if line.is_empty() {
                 self.work(None, Subagents::take_notice);
             } else {

@@ -1,6 +1,7 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
+use crate::preview::{CheckFirst, with_diffs};
 use crate::{Parts, notes, read_document, spending::Counted, stoppable};
 use lesson_budgets::{Budget, Budgeted, estimate_tools};
 use lesson_common::StopFlag;
@@ -27,7 +28,7 @@ impl Parts {
         let rules = Inheritance {
             workspace: workspace.clone(),
             stop: stop.clone(),
-            approval,
+            approval: with_diffs(approval, workspace),
             budget: match &self.budget {
                 Some(budget) => budget.clone(),
                 None => Budget::from_config(&self.config)?,
@@ -36,7 +37,7 @@ impl Parts {
         let skills = Skills::load(workspace); // 19
         let subagents = self.subagents(&rules, &skills, watch); // 22
 
-        let mut agent = self.worker(workspace, stop, &skills)?;
+        let mut agent = self.worker(&rules, &skills)?;
         if self.in_project {
             subagents.attach_in_project(&mut agent);
         } else {
@@ -62,18 +63,21 @@ impl Parts {
     ) -> Subagents {
         let parts = self.clone();
         let skills = skills.clone();
-        let budget = rules.budget.clone();
+        let parent = rules.clone();
         let build_child = move |folder: &Jail, stop: &StopFlag| {
-            let mut child = parts.worker(folder, stop, &skills)?;
+            let rules =
+                Inheritance { workspace: folder.clone(), stop: stop.clone(), ..parent.clone() };
+            let mut child = parts.worker(&rules, &skills)?;
             parts.toolset.hide_the_rest(&mut child.tools);
-            parts.compaction(&child, &budget)?.attach(&mut child);
+            parts.compaction(&child, &rules.budget)?.attach(&mut child);
             Ok(child)
         };
         Subagents::new(rules.clone(), build_child, watch)
     }
 
     /// What a parent and its children have in common.
-    fn worker(&self, workspace: &Jail, stop: &StopFlag, skills: &Skills) -> Result<Agent> {
+    fn worker(&self, rules: &Inheritance, skills: &Skills) -> Result<Agent> {
+        let Inheritance { workspace, stop, approval, .. } = rules;
         let mut config = self.config.clone();
         config.set("FILE_BASE_DIR", &workspace.root.to_string_lossy());
         let mut agent = standard_agent(&config, self.model(stop)?)?;
@@ -88,6 +92,7 @@ impl Parts {
         notes::add_to(&mut agent, self); // 3
         agent.executor = Box::new(Parallel::new(4)); // 4
         agent.hooks.push(Box::new(RepeatGuard::default())); // 5
+        agent.hooks.push(Box::new(CheckFirst::new(workspace, approval))); // 15, 16
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
@@ -99,7 +104,11 @@ impl Parts {
     fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
         let model: Arc<dyn Model> = match &self.model {
             Some(model) => model.clone(),
-            None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
+            None => {
+                let progress = self.progress.clone();
+                let streaming = Streaming::new(Client::new(&self.config)?, stop.clone()); // 8
+                Arc::new(streaming.on_retry(move |text| progress("Retry", text)))
+            }
         };
         match self.session.clone() {
             Some((store, id)) => Ok(Arc::new(Counted { model, store, id })),

@@ -3,6 +3,7 @@
 //! - [`Session`] is an agent at work on one stored conversation. Start reading in `session.rs`.
 //! - [`Parts`] builds that agent from the earlier lessons, in `assemble.rs`.
 //! - [`Store`] is the database: sessions, their messages, their subagents and their logs.
+//! - [`terminal`] is the program around them.
 
 mod activity;
 mod assemble;
@@ -15,11 +16,13 @@ mod id;
 mod messages;
 mod notes;
 mod parts;
+mod preview;
 mod read_document;
 mod session;
 mod spending;
 mod stoppable;
 mod store;
+pub mod terminal;
 mod toolset;
 mod workspace;
 

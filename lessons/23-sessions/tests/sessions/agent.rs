@@ -1,8 +1,8 @@
 use crate::{config, contents, id, open, open_with};
+use lesson_common::StopFlag;
 use lesson_jail::Approval;
 use lesson_kit::{Response, Scripted, Server, call, calls, say, tempdir, with_usage};
 use lesson_sessions::{Parts, Store};
-use lesson_streaming::StopFlag;
 use miniagent::{Event, Outcome, Request, hook::emit, json};
 use std::fs;
 use std::sync::{Mutex, mpsc};

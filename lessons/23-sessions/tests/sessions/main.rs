@@ -2,11 +2,12 @@ mod agent;
 mod crash;
 mod spending;
 mod store;
+mod tools;
 
+use lesson_common::StopFlag;
 use lesson_jail::Approval;
 use lesson_kit::offline_config;
 use lesson_sessions::{Parts, Session, SessionId, Store};
-use lesson_streaming::StopFlag;
 use miniagent::{Config, Model};
 use std::sync::Arc;
 

@@ -1,0 +1,107 @@
+//! What an installed program does for itself: it reads its command line, and finds the user's
+//! settings and data.
+
+use super::{FLAGS, Options};
+use etcetera::{BaseStrategy, choose_base_strategy};
+use miniagent::console::report;
+use miniagent::{Config, Outcome, Result};
+use std::collections::HashMap;
+use std::env;
+use std::path::PathBuf;
+
+/// In a lesson, the course's own machinery adds these.
+const BASIC_FLAGS: [(&str, &str); 3] = [
+    ("-i", "stay in the chat after the task"),
+    ("--yes", "approve every call without asking"),
+    ("--help", "show this"),
+];
+
+impl Options {
+    /// The options of the program called `name`. It works in the current folder, and keeps its
+    /// sessions in the user's data folder. Returns `None` after answering `--help`.
+    pub fn from_command_line(name: &str) -> Result<Option<Options>> {
+        let data = choose_base_strategy()?.data_dir().join(name);
+        let (flags, task) = read_arguments()?;
+        if flags.contains_key("--help") {
+            let places =
+                format!("Settings: {}\nData: {}", settings_file()?.display(), data.display());
+            report(&Outcome::Answered(format!("{}\n{places}", usage(name))));
+            return Ok(None);
+        }
+
+        let value = |flag: &str| flags.get(flag).map(String::as_str);
+        let mut options = Options::from_flags(value, task, &data)?;
+        options.default_workspace = Some(env::current_dir()?);
+        Ok(Some(options))
+    }
+}
+
+/// The environment, and the user's own `.env`. A `.env` in the current folder is never read: it
+/// belongs to that project, and it could name programs for the agent to run.
+pub fn user_settings() -> Result<Config> {
+    let file = settings_file()?;
+    let mut config = Config::load_from(&file)?;
+
+    // For the same reason, a relative path in the file starts from the file's own folder.
+    for name in ["MCP_CONFIG", "TRACE_DIR"] {
+        if let (Some(path), Some(folder)) = (config.get(name), file.parent())
+            && env::var_os(name).is_none()
+        {
+            let path = folder.join(path);
+            config.set(name, &path.to_string_lossy());
+        }
+    }
+    Ok(config)
+}
+
+/// The same file that `miniagent` reads when a folder has no settings of its own.
+fn settings_file() -> Result<PathBuf> {
+    Ok(choose_base_strategy()?.config_dir().join("miniagent").join(".env"))
+}
+
+/// Returns each flag with its value, and the other words joined as the task.
+fn read_arguments() -> Result<(HashMap<String, String>, Option<String>)> {
+    let mut flags = HashMap::new();
+    let mut words = Vec::new();
+    let mut arguments = env::args_os().skip(1).map(|word| word.display().to_string());
+
+    while let Some(word) = arguments.next() {
+        let word = if word == "-h" { "--help".to_string() } else { word };
+        let value = match usage_of(&word) {
+            Some(usage) if usage.contains(' ') => {
+                arguments.next().ok_or(format!("{word} needs a value: {usage}"))?
+            }
+            Some(_) => String::new(),
+            None if word.starts_with('-') || word.trim().is_empty() => {
+                return Err(format!("{word:?} is not a task or an option. Try --help").into());
+            }
+            None => {
+                words.push(word);
+                continue;
+            }
+        };
+        flags.insert(word, value);
+    }
+
+    let task = if words.is_empty() { None } else { Some(words.join(" ")) };
+    Ok((flags, task))
+}
+
+/// `--data DIR`, for `--data`.
+fn usage_of(flag: &str) -> Option<&'static str> {
+    for (usage, _) in FLAGS.into_iter().chain(BASIC_FLAGS) {
+        if usage.split(' ').next() == Some(flag) {
+            return Some(usage);
+        }
+    }
+    None
+}
+
+fn usage(name: &str) -> String {
+    let mut text = format!("Usage: {name} [options] [\"task\"]\n");
+    text += "Works on the task in the current folder. With no task, it starts a chat.";
+    for (usage, help) in FLAGS.into_iter().chain(BASIC_FLAGS) {
+        text += &format!("\n  {usage:<17}{help}");
+    }
+    text
+}
