@@ -36,7 +36,8 @@ impl Change {
         if change.path.exists() {
             change.before = Some(read_bytes(&change.path, name)?);
             change.permissions = Some(change.path.metadata()?.permissions());
-            if change.after.is_some() && files::append(&change.path).is_err() {
+            let can_write = fs::File::options().append(true).open(&change.path).is_ok();
+            if change.after.is_some() && !can_write {
                 return Err(format!("{name:?} is read-only. Tell the user").into());
             }
         }
