@@ -5,6 +5,8 @@ use miniagent::{Result, ToolCall, Value, json, tools::file_io::FileIo};
 fn shop() -> Shop {
     let mut shop = Shop::with(&[("menu", "sencha\nassam\n"), ("old/note", "gone\n")]);
     shop.tools.add(FileIo(shop.jail.clone()));
+    miniagent::support::file_tools::offer(&mut shop.tools, &shop.jail);
+    lesson_workspace::add_tools(&mut shop.tools, &shop.jail);
     shop
 }
 
@@ -40,12 +42,27 @@ fn every_writing_action_of_file_io_has_a_preview() {
         (json!({"action": "append", "filename": "new", "content": "x\n"}), "--- /dev/null\n"),
         (json!({"action": "delete", "filename": "old/note"}), "+++ /dev/null\n"),
         (json!({"action": "move", "filename": "menu", "destination": "m"}), r#""menu" to "m""#),
+        (json!({"action": "rename", "path": "menu", "to": "old"}), r#"to "old/menu""#),
         (json!({"action": "mkdir", "filename": "new"}), r#"mkdir "new""#),
     ] {
         let shop = shop();
         let diff = look(&shop, "file_io", &args).unwrap().unwrap().diff;
         assert!(diff.contains(wanted), "{diff}");
         assert!(!shop.call("file_io", args).starts_with("Error"));
+    }
+}
+
+#[test]
+fn the_cores_narrow_tools_have_previews_too() {
+    let shop = shop();
+    for (tool, args, wanted) in [
+        ("append_file", json!({"filename": "menu", "text": "x"}), " assam\n+x\n"),
+        ("rename_file", json!({"filename": "menu", "new_name": "m"}), r#""menu" to "m""#),
+        ("delete_file", json!({"filename": "m"}), "-sencha\n-assam\n-x\n"),
+    ] {
+        let diff = look(&shop, tool, &args).unwrap().unwrap().diff;
+        assert!(diff.trim_end().ends_with(wanted.trim_end()), "{diff}");
+        assert!(!shop.call(tool, args).starts_with("Error"));
     }
 }
 

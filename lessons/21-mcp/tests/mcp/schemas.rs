@@ -12,7 +12,11 @@ fn offered(schema: Value) -> Value {
     });
     let mut settings = ServerSettings::http("t", &server.url);
     settings.probe_timeout = settings.timeout;
-    tools_of(settings).specs()[0]["parameters"].clone()
+
+    let specs = tools_of(settings).specs();
+    let messages = json!([{"role": "user", "content": "Hello"}]);
+    lesson_kit::check_request(&messages, &specs).expect("a strict provider accepts the schema");
+    specs[0]["parameters"].clone()
 }
 
 #[test]
