@@ -13,9 +13,12 @@ pub use crate::support::settings::Config;
 pub fn standard_agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
     let mut agent = Agent::new(model);
 
-    // Each setting has a default: "10" here, and the first choice below.
+    // The default is 10. `as usize` converts one kind of number to another.
     agent.max_steps = config.positive("MAX_STEPS", "10")? as usize;
-    agent.use_planner = config.choice("USE_PLANNER", &["false", "true"])? == "true";
+
+    // The setting must be one of these two words, and the first is the default.
+    let use_planner = config.choice("USE_PLANNER", &["false", "true"])?;
+    agent.use_planner = use_planner == "true";
 
     let search_url = config.url("SEARCH_URL", "https://html.duckduckgo.com/html/")?;
     agent.tools.add(Calculator);

@@ -1,7 +1,6 @@
 //! A hook is code that the loop calls as it works. Even the printing is a hook.
 
 use crate::{Message, Observation, Outcome, Reply, Result, ToolCall};
-use std::fmt;
 
 /// Each method does nothing by default, so write only the ones that you need.
 /// An `Err` from any of them ends the run. Return a [`Stop`] to end it on purpose.
@@ -53,27 +52,20 @@ pub enum Event<'a> {
 
 /// Shows an event to every hook, and returns the first error that any one gave.
 pub fn emit(hooks: &mut [Box<dyn Hook>], event: Event) -> Result<()> {
-    let mut first_error = Ok(());
+    // This stays `Ok` until some hook returns an error.
+    let mut overall = Ok(());
 
     // We go on after an error, because a later hook may be storing the events.
     for hook in hooks {
         let result = hook.watch(event);
-        if first_error.is_ok() {
-            first_error = result;
+        if overall.is_ok() {
+            overall = result;
         }
     }
-    first_error
+    overall
 }
 
 /// The error that means "end this run on purpose". It holds the reason.
+/// Return it like this: `Err(Stop("too many calls".to_string()).into())`.
 #[derive(Debug)]
 pub struct Stop(pub String);
-
-// These two blocks make `Stop` an error, and say how to print it.
-impl std::error::Error for Stop {}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}

@@ -31,18 +31,18 @@ impl Jail {
             match component {
                 Component::Normal(part) => path.push(part),
                 Component::CurDir => continue, // `.` leads nowhere new
-                _ => return Err(refuse(name, "is absolute or uses `..`")),
+                _ => return Err(bad_path(name, "is absolute or uses `..`")),
             }
             self.check(&path, name)?;
         }
         Ok(path)
     }
 
-    /// Asks the system where `path` really leads. `name` is only for the errors.
+    /// Asks the system where `path` really leads. `name` is what the model wrote.
     fn check(&self, path: &Path, name: &str) -> Result<()> {
         // A link to nothing cannot be checked, but a write would still follow it.
         if path.is_symlink() && !path.exists() {
-            return Err(refuse(name, "is a broken link"));
+            return Err(bad_path(name, "is a broken link"));
         }
 
         // `canonicalize` follows links. It fails for a file that is not there
@@ -51,12 +51,13 @@ impl Jail {
 
         // This compares whole names. Compared as text, `/ws_other` is in `/ws`.
         let Ok(inside) = real.strip_prefix(&self.root) else {
-            return Err(refuse(name, "links outside"));
+            return Err(bad_path(name, "links outside"));
         };
 
         // Dot-files hold keys (.env) and programs that get run (.git/hooks).
+        // We check the name and the real place, since a link makes them differ.
         if has_dot_file(Path::new(name)) || has_dot_file(inside) {
-            return Err(refuse(name, "is, or leads to, a hidden dot-file"));
+            return Err(bad_path(name, "is, or leads to, a hidden dot-file"));
         }
         Ok(())
     }
@@ -73,6 +74,6 @@ fn has_dot_file(path: &Path) -> bool {
 }
 
 /// The model reads this error, so it says what to do instead.
-fn refuse(name: &str, why: &str) -> Error {
+fn bad_path(name: &str, why: &str) -> Error {
     format!("{name:?} {why}. Use a plain path inside the workspace").into()
 }

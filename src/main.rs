@@ -29,13 +29,13 @@ fn run() -> Result<u8> {
         return Ok(print_answer(text));
     }
 
-    let task = read_task(&arguments.words, arguments.stay)?;
+    let task = read_task(&arguments.words, arguments.chat_afterwards)?;
     let mut agent = build_agent(arguments.demo)?;
     agent.hooks.push(Box::new(Console));
 
     if let Some(task) = task {
         let status = turn(&mut agent, &task);
-        if !arguments.stay {
+        if !arguments.chat_afterwards {
             return Ok(status);
         }
     }
@@ -62,8 +62,9 @@ fn build_agent(demo: bool) -> Result<Agent> {
     client.no_server_advice += ". To try miniagent with no model, add --demo";
     let mut agent = standard_agent(&config, Arc::new(client))?;
 
-    // A real model does better with one small tool for each file action.
-    file_tools::offer(&mut agent.tools, &config.jail()?);
+    // A real model does better with one small tool for each action of `file_io`,
+    // such as `read_file`. So it is offered those, and each of them calls `file_io`.
+    file_tools::attach(&mut agent, &config.jail()?);
     Ok(agent)
 }
 

@@ -19,6 +19,7 @@ pub struct Memory {
 impl Memory {
     /// Starts from messages that were stored elsewhere, such as in a database.
     pub fn from_messages(messages: Vec<Message>) -> Result<Memory> {
+        // This fails unless each tool call is followed by its result.
         history::check_order(&messages)?;
         Ok(Memory { messages, path: None, _lock: None })
     }
@@ -39,6 +40,8 @@ impl Memory {
         }
 
         history::check_order(&messages)?;
+
+        // `canonicalize` gives the full path, which works from any folder.
         Ok(Memory { messages, path: Some(path.canonicalize()?), _lock: Some(lock) })
     }
 
@@ -88,6 +91,8 @@ pub fn window(messages: &[Message], size: usize) -> &[Message] {
 /// | 60 to 79 | 20      |
 /// | 80 to 99 | 40      |
 fn messages_to_skip(length: usize, size: usize) -> usize {
+    // A larger block means fewer jumps, but a size that varies more. Two fifths
+    // of `size` lets about nine requests in ten start like the one before.
     let block = usize::max(size / 5 * 2, 1);
     let fewest_to_send = size.saturating_sub(block / 2);
 

@@ -98,15 +98,12 @@ impl ToolCall {
         ToolCall { id: String::new(), function, extra }
     }
 
-    /// For showing to a person: `calculator({"expression":"6*7"})`.
-    pub fn summary(&self) -> String {
-        format!("{}({})", self.function.name, self.function.arguments)
-    }
-
     /// The arguments as a JSON object, or an error that the model can act on.
     pub fn arguments(&self) -> Result<Value> {
         let text = &self.function.arguments;
-        match serde_json::from_str(text) {
+
+        // Asking for a `Map` makes any other JSON, such as a list, an error.
+        match serde_json::from_str::<Map<String, Value>>(text) {
             Ok(fields) => Ok(Value::Object(fields)),
             Err(why) => {
                 Err(format!("send the arguments as one JSON object ({why}): {text}").into())

@@ -24,11 +24,14 @@ impl Registry {
 
         // A spec with no name is a bug in our code, so `expect` ends the program.
         let name = spec["name"].as_str().expect("a tool's spec needs a name");
+
+        // A new tool is offered, even if the one that it replaces was hidden.
         self.hidden.remove(name);
         self.by_name.insert(name.to_string(), Arc::new(tool));
     }
 
     /// Stops telling the model about a tool. A call to it still runs.
+    /// Fewer tools make a shorter request, and an easier choice for the model.
     pub fn hide(&mut self, name: &str) {
         self.hidden.insert(name.to_string());
     }

@@ -26,7 +26,7 @@ fn main() -> ExitCode {
 /// The agent that `miniagent` itself runs.
 fn core_agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
     let mut agent = standard_agent(config, model)?;
-    file_tools::offer(&mut agent.tools, &config.jail()?);
+    file_tools::attach(&mut agent, &config.jail()?);
     Ok(agent)
 }
 

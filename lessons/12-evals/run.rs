@@ -27,7 +27,7 @@ fn offline(lesson: &Lesson) -> Result<()> {
 fn live(lesson: &Lesson) -> Result<u8> {
     let contender = Contender::new("your-model", lesson.client()?, |config, model| {
         let mut agent = standard_agent(config, model)?;
-        file_tools::offer(&mut agent.tools, &config.jail()?);
+        file_tools::attach(&mut agent, &config.jail()?);
         Ok(agent)
     });
     let mut eval = eval(lesson, vec![contender])?;

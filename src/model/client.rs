@@ -19,6 +19,7 @@ pub struct Client {
     pub model: String,
     /// What to tell the user when nothing answers at `url`.
     pub no_server_advice: String,
+    // `pub(crate)` means that only miniagent's own code can use it.
     pub(crate) key: String,
     /// Fields that go into every request, such as a temperature.
     pub(crate) extra: Value,
@@ -31,8 +32,9 @@ impl Model for Client {
     fn chat(&self, request: &Request, _on_text: OnText) -> Result<Reply> {
         let body = self.body(request);
 
-        // The second argument says how to read the response: all of it, as text.
-        let text = self.post(&body, |mut response| response.read_to_string())?;
+        // `post` calls `send`, below. We tell it how to read the response: as one text.
+        let read_all = |mut response: Body| response.read_to_string();
+        let text = self.post(&body, read_all)?;
 
         match decode(&text) {
             Ok(reply) => Ok(reply),
@@ -60,11 +62,13 @@ impl Client {
             body["tools"] = json!(tools);
         }
 
+        // This removes or renames the few things that some provider refuses.
         quirks::repair_request(&mut body);
         body
     }
 
     /// One plain HTTP call. This is all that "calling a model" means.
+    /// The second type in this `Result` says that the error is ureq's, and not ours.
     pub(crate) fn send(&self, body: &Value) -> Result<Response<Body>, ureq::Error> {
         self.http
             .post(&self.url)

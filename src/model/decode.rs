@@ -7,7 +7,7 @@
 //! ```
 
 use crate::support::{model_text::find_unquoted, quirks};
-use crate::{Message, Reply, Result, Value};
+use crate::{Message, Reply, Result, Usage, Value};
 
 pub use crate::support::quirks::text_of;
 
@@ -16,6 +16,7 @@ pub const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<though
 
 /// Reads the text of a server's response.
 pub fn decode(text: &str) -> Result<Reply> {
+    // `::<Value>` tells `from_str` which type to make from the text.
     let Ok(body) = serde_json::from_str::<Value>(text) else {
         return Err("the response is not JSON".into());
     };
@@ -35,7 +36,7 @@ pub fn decode(text: &str) -> Result<Reply> {
     message.content = strip_thinking(&message.content).to_string();
 
     // `ok()` turns an error into `None`: a reply without usage is still a reply.
-    let usage = serde_json::from_value(body["usage"].clone()).ok();
+    let usage: Option<Usage> = serde_json::from_value(body["usage"].clone()).ok();
     let reason = &choice["finish_reason"];
     let cut_short = reason == "length" || reason == "content_filter";
     Ok(Reply { message, usage, cut_short })
@@ -57,8 +58,9 @@ fn after_thinking(text: &str) -> Option<&str> {
     for (opener, closer) in THINKING_TAGS {
         // Some servers drop the opener, so we look for the closer. An answer
         // may also talk about the tag, and `find_unquoted` skips such places.
-        if let Some(place) = find_unquoted(text, opener, closer) {
-            return Some(&text[place + closer.len()..]);
+        if let Some(closer_start) = find_unquoted(text, opener, closer) {
+            // `&text[n..]` is Python's `text[n:]`.
+            return Some(&text[closer_start + closer.len()..]);
         }
 
         // An opener with no closer: the model never reached its answer.

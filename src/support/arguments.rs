@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The help or the version, if the user asked for one.
     pub text_to_print: Option<&'static str>,
     pub demo: bool,
-    pub stay: bool,
+    pub chat_afterwards: bool,
     /// Whatever is not an option.
     pub words: Vec<String>,
 }
@@ -31,7 +31,7 @@ impl Arguments {
                 "-h" | "--help" => arguments.text_to_print = Some(USAGE),
                 "-V" | "--version" => arguments.text_to_print = Some(VERSION),
                 "--demo" => arguments.demo = true,
-                "-i" => arguments.stay = true,
+                "-i" => arguments.chat_afterwards = true,
                 word if is_task_word(word) => arguments.words.push(word.to_string()),
                 other => return Err(format!("{other:?} is no task or option\n{USAGE}").into()),
             }

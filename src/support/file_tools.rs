@@ -1,10 +1,10 @@
 //! `file_io` as six narrow tools. A small model does much better with these:
 //! each has a name that says what it does, and needs every one of its arguments.
 
-use crate::support::synonyms::corrected;
+use crate::support::{sums_first::SumsFirst, synonyms::corrected};
 use crate::tool::text_arg;
 use crate::tools::file_io::FileIo;
-use crate::{Jail, Registry, Result, Tool, Value, files, json};
+use crate::{Agent, Jail, Registry, Result, Tool, Value, files, json};
 
 /// The action of `file_io`, and the name, description and arguments of its tool.
 type Row = (&'static str, &'static str, &'static str, &'static [&'static str]);
@@ -15,11 +15,19 @@ const TOOLS: [Row; 6] = [
     ("append", "append_file", APPEND, &["filename", "text"]),
     ("list", "list_folder", "List the names of the files in a folder.", &["folder"]),
     ("move", "rename_file", "Rename or move a file.", &["filename", "new_name"]),
-    ("delete", "delete_file", "Delete a file.", &["filename"]),
+    ("delete", "delete_file", DELETE, &["filename"]),
 ];
 const READ: &str = "Read a file (txt, csv, md or other text) and return its content.";
-const WRITE: &str = "Create a file, or overwrite it, with the given text.";
+const WRITE: &str =
+    "Create a file, or overwrite it. To save a result, calculate it first and write its value.";
+const DELETE: &str = "Delete a file, only when the user asks for that.";
 const APPEND: &str = "Add a line to the end of an existing file.";
+
+/// Gives `agent` the narrow tools, and the executor that goes with them.
+pub fn attach(agent: &mut Agent, jail: &Jail) {
+    offer(&mut agent.tools, jail);
+    agent.executor = Box::new(SumsFirst);
+}
 
 /// Offers the narrow tools in place of `file_io`. A call to `file_io` still runs.
 pub fn offer(tools: &mut Registry, jail: &Jail) {

@@ -22,5 +22,6 @@ pub(crate) mod providers;
 pub(crate) mod quirks;
 pub(crate) mod retries;
 pub(crate) mod settings;
+pub(crate) mod standard_traits;
+pub(crate) mod sums_first;
 pub(crate) mod synonyms;
-pub(crate) mod usage;

@@ -1,6 +1,7 @@
 //! Printing. Answers go to stdout and all else to stderr, so an answer can be piped.
 //! `println!` panics when a pipe has closed, so this file uses `writeln!`.
 
+use crate::ToolCall;
 use crate::support::clipping::clip;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 
@@ -36,4 +37,11 @@ pub fn print_error(text: &str) -> u8 {
 pub fn harmless(text: &str) -> String {
     let is_harmful = |letter: char| letter.is_control() && letter != '\n' && letter != '\t';
     text.replace("\r\n", "\n").replace(is_harmful, "�")
+}
+
+impl ToolCall {
+    /// For showing to a person: `calculator({"expression":"6*7"})`.
+    pub fn summary(&self) -> String {
+        format!("{}({})", self.function.name, self.function.arguments)
+    }
 }

@@ -4,15 +4,18 @@ use crate::support::arithmetic;
 use crate::tool::text_arg;
 use crate::{Result, Tool, Value, json};
 
+/// There is no example here, because small models copy examples.
+const DESCRIPTION: &str = "Calculate a math expression, keeping its parentheses. \
+    Wait for the number before you use it in another tool.";
+
 /// It has no fields, because it needs no settings.
 pub struct Calculator;
 
 impl Tool for Calculator {
-    /// The description has no example, because small models copy examples.
     fn spec(&self) -> Value {
         json!({
             "name": "calculator",
-            "description": "Calculate the value of an arithmetic expression.",
+            "description": DESCRIPTION,
             "parameters": {
                 "type": "object",
                 "properties": {"expression": {"type": "string"}},

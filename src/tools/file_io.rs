@@ -38,11 +38,9 @@ impl Tool for FileIo {
         let args = synonyms::corrected(args, &self.spec());
         let action = text_arg(&args, "action")?;
 
-        // A `list` with no name means the whole workspace, which is called `.`.
-        let mut name = ".".to_string();
-        if args != json!({"action": "list"}) {
-            name = text_arg(&args, "filename")?;
-        }
+        // Every call needs a name, except a plain `list`. `.` is the workspace.
+        let is_plain_list = args == json!({"action": "list"});
+        let name = if is_plain_list { ".".to_string() } else { text_arg(&args, "filename")? };
         let path = self.0.resolve(&name)?;
 
         // The system's errors are for programmers. `explain` rewrites them.
@@ -60,10 +58,14 @@ impl Tool for FileIo {
 impl FileIo {
     /// `name` is what the model wrote, and `path` is where the jail says that is.
     fn run(&self, action: &str, name: &str, path: &Path, args: &Value) -> Result<String> {
+        // The workspace itself may be listed, but never moved or deleted.
+        if path == self.0.root && action != "list" {
+            return Err("give a `filename` in the workspace".into());
+        }
+
         // Two actions return what they find. The others share the last line.
         match action {
             "list" => return list(path, args),
-            _ if path == self.0.root => return Err("give a `filename` in the workspace".into()),
             "read" => return read(path, args),
             "write" => write(path, args)?,
             "append" => append(path, args)?,
@@ -76,7 +78,8 @@ impl FileIo {
     }
 }
 
-/// The executor cuts a long result, and tells the model where to read on.
+/// The executor cuts a long result, and tells the model to call again with a
+/// `start_byte`. `from_start_byte` then skips the part that the model has seen.
 fn read(path: &Path, args: &Value) -> Result<String> {
     let text = files::read_text(path, LARGEST_READ)?;
     from_start_byte(&text, args)
@@ -112,7 +115,9 @@ fn rename(jail: &Jail, path: &Path, args: &Value) -> Result<()> {
 /// A folder must be empty first, so that one wrong call cannot destroy much.
 fn delete(path: &Path) -> Result<()> {
     if path.is_dir() && !path.is_symlink() {
-        return Ok(fs::remove_dir(path)?);
+        fs::remove_dir(path)?;
+    } else {
+        fs::remove_file(path)?;
     }
-    Ok(fs::remove_file(path)?)
+    Ok(())
 }

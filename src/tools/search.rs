@@ -12,7 +12,7 @@ impl Tool for Search {
     fn spec(&self) -> Value {
         json!({
             "name": "search",
-            "description": "Search the internet.",
+            "description": "Search the internet for news and public facts.",
             "parameters": {
                 "type": "object",
                 "properties": {"query": {"type": "string"}},

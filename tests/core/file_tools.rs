@@ -70,3 +70,12 @@ fn following_the_cuts_reads_a_whole_file() {
         assert_eq!(read, text);
     }
 }
+
+#[test]
+fn a_write_in_the_same_reply_as_a_sum_is_sent_back_with_the_result() {
+    let write = |text| ("write_file", json!({"filename": "a.txt", "text": text}));
+    let sum = ("calculator", json!({"expression": "6*7"}));
+    let setup = Setup::scripted([calls([write("before"), sum, write("6*7")]), say("ok")]);
+    setup.run(&["task"]).ended(0, &["not written yet", "given 42"]);
+    assert_eq!(setup.read("a.txt"), "before");
+}

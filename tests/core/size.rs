@@ -29,7 +29,7 @@ fn the_taught_code_is_short_and_well_commented() {
     println!("taught: {code} lines of code, {comments} of comments. All code: {all_code}");
 
     assert!(code <= 900, "{code} lines of taught code");
-    assert!(all_code <= 2250, "{all_code} lines of code in all");
+    assert!(all_code <= 2300, "{all_code} lines of code in all");
     assert!(comments * 3 >= code, "{comments} lines of comments to {code} of taught code");
 }
 

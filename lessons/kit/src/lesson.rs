@@ -133,7 +133,7 @@ impl Lesson {
         let mut agent = standard_agent(&self.config, model)?;
         agent.hooks.push(Box::new(Console));
         if self.has("--live") {
-            file_tools::offer(&mut agent.tools, &self.config.jail()?);
+            file_tools::attach(&mut agent, &self.config.jail()?);
             show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
         }
         Ok(agent)
