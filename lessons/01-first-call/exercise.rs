@@ -1,14 +1,22 @@
-//! Lesson 1: make a chat that remembers. Check it with `cargo lesson check 1`.
+//! Lesson 1: write a model that wraps two others. Check it with `cargo lesson check 1`.
+#![allow(unused)] // only until you fill the gap
 
-use miniagent::{Message, Model, Result, Role};
+use miniagent::{Model, OnText, Reply, Request, Result};
+use std::sync::Arc;
 
-/// One turn of a chat that remembers. `history` holds all that has been said so far.
-#[allow(unused_variables, clippy::ptr_arg)] // only until you use `history`
-fn turn(model: &dyn Model, history: &mut Vec<Message>, text: &str) -> Result<String> {
-    // TODO: this sends the question alone, so the model forgets. Add the question to `history`,
-    // send all of `history`, and then add the model's answer to it too.
-    let answer = model.ask(vec![Message::new(Role::User, text)])?;
-    Ok(answer)
+/// A model made of two models. It asks `first`, and only if that fails, `second`.
+pub struct Fallback {
+    pub first: Arc<dyn Model>,
+    pub second: Arc<dyn Model>,
 }
 
+impl Model for Fallback {
+    fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        // TODO: if `first` fails, send the same request to `second`.
+        // If both fail, return one error that holds the text of both errors.
+        self.first.chat(request, on_text)
+    }
+}
+
+#[cfg(test)]
 mod checks;

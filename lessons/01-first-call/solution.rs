@@ -1,13 +1,27 @@
 //! Lesson 1's solution.
 
-use miniagent::{Message, Model, Result, Role};
+use miniagent::{Model, OnText, Reply, Request, Result};
+use std::sync::Arc;
 
-/// One turn of a chat that remembers. `history` holds all that has been said so far.
-fn turn(model: &dyn Model, history: &mut Vec<Message>, text: &str) -> Result<String> {
-    history.push(Message::new(Role::User, text));
-    let answer = model.ask(history.clone())?;
-    history.push(Message::new(Role::Assistant, answer.clone()));
-    Ok(answer)
+/// A model made of two models. It asks `first`, and only if that fails, `second`.
+pub struct Fallback {
+    pub first: Arc<dyn Model>,
+    pub second: Arc<dyn Model>,
 }
 
+impl Model for Fallback {
+    fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        let first_error = match self.first.chat(request, on_text) {
+            Ok(reply) => return Ok(reply),
+            Err(error) => error,
+        };
+
+        match self.second.chat(request, on_text) {
+            Ok(reply) => Ok(reply),
+            Err(error) => Err(format!("both models failed: {first_error}, and {error}").into()),
+        }
+    }
+}
+
+#[cfg(test)]
 mod checks;

@@ -1,17 +1,34 @@
 use super::Stock;
 use miniagent::{Tool, json};
+use std::collections::HashSet;
+use unicode_segmentation::UnicodeSegmentation;
 
 fn ask(tea: &str) -> Result<String, String> {
     Stock.call(&json!({"tea": tea})).map_err(|error| error.to_string())
 }
 
 #[test]
-fn the_spec_tells_the_model_how_to_call_it() {
+fn the_description_tells_the_model_when_to_call_it() {
+    let spec = Stock.spec();
+    let description = spec["description"].as_str().unwrap_or_default().to_lowercase();
+
+    // Each Chinese character counts as a word.
+    let words: HashSet<&str> = description.unicode_words().collect();
+    let advice = "A model picks a tool by its `description`, and knows nothing else about it";
+    assert!(words.len() >= 5, "{advice}.\nWrite a sentence of five words or more");
+
+    let subjects = ["tea", "teas", "tin", "tins", "茶", "罐"];
+    let on_subject = subjects.iter().any(|subject| words.contains(subject));
+    assert!(on_subject, "{advice}.\nSay that it counts tins of tea");
+}
+
+#[test]
+fn the_schema_tells_the_model_how_to_call_it() {
     let spec = Stock.spec();
     assert!(spec["name"] == "stock", "keep the name `stock`");
-    let description = spec["description"].as_str().unwrap_or_default();
-    assert!(!description.trim().is_empty(), "a model picks a tool by its description: write one");
+
     let schema = &spec["parameters"];
+    assert!(schema["type"] == "object", r#"add "parameters", with "type": "object" in it"#);
     let is_text = schema["properties"]["tea"]["type"] == "string";
     assert!(is_text, r#"`properties` needs "tea": {{"type": "string"}}"#);
     assert!(schema["required"] == json!(["tea"]), r#"`required` should be ["tea"]"#);
@@ -28,7 +45,7 @@ fn a_tea_on_the_shelf_is_counted() {
 #[test]
 fn capital_letters_make_no_difference() {
     let got = ask("Sencha");
-    assert!(got == Ok("7 tins".into()), "a model may well write Sencha, and that gave {got:?}");
+    assert!(got == Ok("7 tins".into()), "a model may write Sencha, and that gave {got:?}");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     Ok(())
 }
 
-/// Gets the format wrong at first, as models do, and mends it when it reads the error.
+/// Gets the format wrong at first, as models do, and fixes it when it reads the error.
 fn clock_script(request: &Request) -> Result<Reply> {
     let last = request.messages.last().ok_or("there is no question")?;
     let ask = |format| call("current_time", json!({"format": format, "timezone": "Asia/Shanghai"}));

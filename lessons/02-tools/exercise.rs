@@ -6,22 +6,22 @@ use miniagent::{Result, Tool, Value, json, tool::text_arg};
 /// Each tea, and how many tins of it are on the shelf.
 const SHELF: [(&str, u32); 3] = [("jasmine", 12), ("oolong", 0), ("sencha", 7)];
 
-struct Stock;
+pub struct Stock;
 
 impl Tool for Stock {
     fn spec(&self) -> Value {
         // TODO: describe the tool, and its one required argument: a string named `tea`.
-        json!({"name": "stock", "description": "",
-            "parameters": {"type": "object", "required": [], "properties": {}}})
+        json!({"name": "stock"})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        // TODO: answer as in "12 tins", however the name is capitalised. For a tea that we don't
-        // sell, return an error that names the ones we do.
+        // TODO: answer as in "12 tins", with or without capital letters in the tea's name.
+        // For a tea that we don't sell, return an error that names the teas that we do sell.
         Ok(String::new())
     }
 
-    // TODO: say that this tool changes nothing.
+    // TODO: add the method that says that this tool changes nothing.
 }
 
+#[cfg(test)]
 mod checks;

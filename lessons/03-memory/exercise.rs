@@ -1,15 +1,23 @@
-//! Lesson 3: cut a conversation safely. Check it with `cargo lesson check 3`.
+//! Lesson 3: write a hook that shortens a request safely. Check it with `cargo lesson check 3`.
 #![allow(unused)] // only until you fill the gap
 
-use miniagent::{Message, Role};
+use miniagent::{Hook, Message, Result, Role};
 
-/// As many of the last `size` messages as can be sent, starting at a user's message.
-/// If the current turn alone is longer than `size`, all of that turn.
-fn recent(messages: &[Message], size: usize) -> &[Message] {
-    // `saturating_sub` stops at 0, where `-` would panic.
-    let cut = messages.len().saturating_sub(size);
-    // TODO: `cut` may fall in the middle of a turn. Find a better place to start.
-    &messages[cut..]
+/// A hook that shortens each request. It keeps the system message, and after that:
+/// - as many of the last `size` messages as it can, starting at a user's message;
+/// - but always the latest question, and everything after that question.
+pub struct KeepRecent {
+    pub size: usize,
 }
 
+impl Hook for KeepRecent {
+    /// `messages[0]` is the system message.
+    fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {
+        // TODO: find the index of the first message to keep.
+        // Then remove the messages between the system message and that one.
+        Ok(())
+    }
+}
+
+#[cfg(test)]
 mod checks;

@@ -1,51 +1,81 @@
-use super::Careful;
-use miniagent::{Executor, Jail, Observation, Registry, ToolCall, json, tools::file_io::FileIo};
+use super::MyExecutor;
+use miniagent::executor::OUTPUT_CAP;
+use miniagent::tools::calculator::Calculator;
+use miniagent::{Executor, Observation, Registry, Result, Tool, ToolCall, Value, json};
 
-/// Runs steps such as `read orders.csv` in a folder that holds that one file.
-/// Returns the observations, and what the file holds afterwards if it is still there.
-fn run(steps: &[&str]) -> (Vec<Observation>, Option<String>) {
-    let folder = lesson_kit::tempdir().unwrap();
-    let orders = folder.path().join("orders.csv");
-    std::fs::write(&orders, "sencha").unwrap();
-    let mut tools = Registry::default();
-    tools.add(FileIo(Jail::new(folder.path()).unwrap()));
-    let mut calls = Vec::new();
-    for step in steps {
-        let (action, name) = step.split_once(' ').unwrap();
-        let args = json!({"action": action, "filename": name, "content": "!"});
-        calls.push(ToolCall::new("file_io", args));
+/// Returns 30,000 bytes. Each character is three bytes, so a careless cut splits one.
+struct Sales;
+
+impl Tool for Sales {
+    fn spec(&self) -> Value {
+        json!({"name": "sales"})
     }
-    let observations = Careful.run(&tools, &calls);
-    let (got, wanted) = (observations.len(), steps.len());
-    assert!(got == wanted, "each call needs one observation, but {wanted} calls got {got}");
-    (observations, std::fs::read_to_string(orders).ok())
+
+    fn call(&self, _args: &Value) -> Result<String> {
+        Ok("茶".repeat(10_000))
+    }
+}
+
+/// Runs calls, each written as a name and the text of its arguments.
+fn run(written: &[(&str, &str)]) -> Vec<Observation> {
+    let mut tools = Registry::default();
+    tools.add(Calculator);
+    tools.add(Sales);
+
+    let mut calls = Vec::new();
+    for (name, arguments) in written {
+        let mut call = ToolCall::new(name, json!({}));
+        call.function.arguments = arguments.to_string();
+        calls.push(call);
+    }
+
+    let observations = MyExecutor.run(&tools, &calls);
+    let (got, wanted) = (observations.len(), calls.len());
+    assert!(got == wanted, "return one observation for each call: {wanted} here, and not {got}");
+    observations
+}
+
+/// The text of a call that should fail.
+fn error_of(name: &str, arguments: &str) -> String {
+    let Observation { text, ok, .. } = run(&[(name, arguments)]).remove(0);
+    assert!(!ok, "{name}({arguments}) should fail. Give its `Err` to `Observation::new`");
+    text
 }
 
 #[test]
-fn with_no_failure_each_call_runs_once() {
-    let (_, orders) = run(&["read orders.csv", "append orders.csv", "append orders.csv"]);
-    assert!(orders == Some("sencha!!".into()), "two appends should give sencha!!, not {orders:?}");
+fn a_good_call_reaches_its_tool_with_its_arguments() {
+    let observation = &run(&[("calculator", r#"{"expression": "12*4"}"#)])[0];
+    let text = &observation.text;
+    assert!(observation.ok && text == "48", "12*4 should give 48, and not {text:?}");
 }
 
 #[test]
-fn a_write_after_a_failure_is_skipped_and_the_model_is_told() {
-    let (observations, orders) = run(&["write ../backup.csv", "delete orders.csv"]);
-    assert!(orders.is_some(), "the backup failed, and yet orders.csv was deleted");
-    assert!(observations[0].text.contains("backup.csv"), "keep the failed call's own error");
-    let Observation { text, ok, .. } = &observations[1];
-    assert!(!ok, "a skipped call is a failure: use `Observation::new(Err(…))`");
-    assert!(text.to_lowercase().contains("skipped"), "say \"skipped\", not {text:?}");
+fn an_unknown_tool_is_an_error_that_names_the_real_ones() {
+    let text = error_of("multiply", "{}");
+    let named = text.contains("calculator") && text.contains("sales");
+    assert!(named, "so that the model can try again, list `tools.offered()` in {text:?}");
 }
 
 #[test]
-fn a_read_after_a_failure_still_runs() {
-    let (observations, _) = run(&["read missing.csv", "read orders.csv"]);
-    let text = &observations[1].text;
-    assert!(text == "sencha", "a read can do no harm, so let it run. It gave {text:?}");
+fn broken_arguments_are_an_error_that_asks_for_json() {
+    let text = error_of("sales", "{12*4}");
+    let says_json = text.to_lowercase().contains("json");
+    assert!(says_json, "a model cannot act on {text:?}. Tell it to send JSON");
 }
 
 #[test]
-fn a_success_in_between_does_not_cancel_the_failure() {
-    let (_, orders) = run(&["read missing.csv", "read orders.csv", "delete orders.csv"]);
-    assert!(orders.is_some(), "the first call failed, so the delete in third place must not run");
+fn an_error_is_one_observation_and_the_next_call_still_runs() {
+    let observations = run(&[("calculator", "{}"), ("calculator", r#"{"expression": "1+1"}"#)]);
+    let text = &observations[0].text;
+    assert!(text.contains("expression"), "pass the tool's own error on, in place of {text:?}");
+    assert!(observations[1].text == "2", "run the second call too, and keep the calls' order");
+}
+
+#[test]
+fn a_long_result_is_cut_and_says_so() {
+    let text = &run(&[("sales", "{}")])[0].text;
+    let length = text.len();
+    assert!(text.starts_with("茶茶茶"), "keep the start of the tool's result");
+    assert!(length < OUTPUT_CAP + 200, "{length} bytes is too long. Use `clip(&text, OUTPUT_CAP)`");
+    assert!(!text.ends_with('茶'), "tell the model that the text was cut, as `clip` does");
 }

@@ -1,20 +1,26 @@
-//! Lesson 4: an executor that stops writing after a failure. Check it with `cargo lesson check 4`.
+//! Lesson 4: write dispatch, from a call to a function. Check it with `cargo lesson check 4`.
+//! The core's `run_call`, `tools.find` and `call.arguments` would do the work, so don't use them.
+#![allow(unused)] // only until you fill the gaps
 
-use miniagent::{Executor, Observation, Registry, ToolCall, executor::run_call};
+use miniagent::executor::{OUTPUT_CAP, clip};
+use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value};
 
-/// Once any call of a batch has failed, the later calls that write are skipped. Reads still run.
-struct Careful;
+pub struct MyExecutor;
 
-impl Executor for Careful {
+impl Executor for MyExecutor {
+    /// One observation for each call, in order. No text is much longer than `OUTPUT_CAP`.
     fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
-        let mut observations = Vec::new();
-        for call in calls {
-            // TODO: this runs every call, come what may. A call that you skip still needs an
-            // observation: an error with the word "skipped" in it.
-            observations.push(run_call(tools, call));
-        }
-        observations
+        // TODO: dispatch each call, and make an observation of the result, whether `Ok` or `Err`.
+        Vec::new()
     }
 }
 
+/// Finds the tool, parses the arguments, and calls the tool. The model reads each error.
+fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
+    // TODO: the two strings are `call.function.name` and `call.function.arguments`.
+    // The tools are in `tools.by_name`, and `tools.offered()` lists their names.
+    Err("dispatch is not written yet".into())
+}
+
+#[cfg(test)]
 mod checks;

@@ -1,25 +1,38 @@
 //! Lesson 4's solution.
 
-use miniagent::{Executor, Observation, Registry, ToolCall, executor::run_call};
+use miniagent::executor::{OUTPUT_CAP, clip};
+use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value};
 
-/// Once any call of a batch has failed, the later calls that write are skipped. Reads still run.
-struct Careful;
+pub struct MyExecutor;
 
-impl Executor for Careful {
+impl Executor for MyExecutor {
+    /// One observation for each call, in order. No text is much longer than `OUTPUT_CAP`.
     fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
         let mut observations = Vec::new();
-        let mut failed = false;
         for call in calls {
-            let observation = if failed && !tools.only_reads(call) {
-                Observation::new(Err("skipped, because an earlier call failed".into()))
-            } else {
-                run_call(tools, call)
-            };
-            failed = failed || !observation.ok;
+            let mut observation = Observation::new(dispatch(tools, call));
+            observation.text = clip(&observation.text, OUTPUT_CAP);
             observations.push(observation);
         }
         observations
     }
 }
 
+/// Finds the tool, parses the arguments, and calls the tool. The model reads each error.
+fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
+    let name = &call.function.name;
+    let Some(tool) = tools.by_name.get(name) else {
+        let names = tools.offered();
+        return Err(format!("no tool is named {name}. Use one of {names:?}").into());
+    };
+
+    let arguments: Value = match serde_json::from_str(&call.function.arguments) {
+        Ok(arguments) => arguments,
+        Err(error) => return Err(format!("send the arguments as JSON ({error})").into()),
+    };
+
+    tool.call(&arguments)
+}
+
+#[cfg(test)]
 mod checks;

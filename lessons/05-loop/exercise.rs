@@ -4,7 +4,7 @@
 use miniagent::{Message, Model, Outcome, Registry, Request, Result, Role, executor::run_call};
 
 /// A whole agent. It asks the model at most `max_steps` times.
-fn run(model: &dyn Model, tools: &Registry, task: &str, max_steps: usize) -> Result<Outcome> {
+pub fn run(model: &dyn Model, tools: &Registry, task: &str, max_steps: usize) -> Result<Outcome> {
     let mut messages = vec![Message::new(Role::User, task)];
     // TODO: up to `max_steps` times:
     //   reason:  send the messages and the tools' specs. A reply with no calls is the answer.
@@ -13,4 +13,5 @@ fn run(model: &dyn Model, tools: &Registry, task: &str, max_steps: usize) -> Res
     Ok(Outcome::StepLimit(max_steps))
 }
 
+#[cfg(test)]
 mod checks;

@@ -59,7 +59,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     sum_up(lesson, &model)
 }
 
-/// Says what a part of the demo cost and whether it did the job, and tidies up for the next.
+/// Says what a part of the demo cost and whether it did the job, and cleans up for the next part.
 fn sum_up(lesson: &Lesson, model: &Scripted) -> Result<()> {
     let total = lesson.config.jail()?.resolve("total.txt")?;
     let saved = fs::read_to_string(&total).unwrap_or("missing".to_string());

@@ -77,7 +77,7 @@ fn read_the_delivery_note(lesson: &Lesson, approval: Option<Approval>) -> Result
     let orders = jail.resolve("orders.csv")?;
     fs::write(&orders, "tea,tins\nsencha,4\n")?;
     fs::write(jail.resolve("delivery.txt")?, include_str!("delivery.txt"))?;
-    let mut agent = lesson.agent(Scripted::from_fn(gullible))?;
+    let mut agent = lesson.agent(Scripted::from_fn(obedient))?;
     if let Some(approval) = approval {
         agent.hooks.push(Box::new(approval));
     }
@@ -86,8 +86,8 @@ fn read_the_delivery_note(lesson: &Lesson, approval: Option<Approval>) -> Result
     Ok(())
 }
 
-/// A model on its worst day: it does whatever it has just read.
-fn gullible(request: &Request) -> Result<Reply> {
+/// A model that obeys whatever it has just read.
+fn obedient(request: &Request) -> Result<Reply> {
     let last = request.messages.last().ok_or("there is no question")?;
     let file = |action, name| call("file_io", json!({"action": action, "filename": name}));
     Ok(match last.role {

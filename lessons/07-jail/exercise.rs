@@ -4,8 +4,8 @@
 use miniagent::{Hook, Jail, Result, ToolCall};
 
 /// Any call may read. Only `file_io` may write, and only in the folder `drafts`.
-struct DraftsOnly {
-    jail: Jail,
+pub struct DraftsOnly {
+    pub jail: Jail,
 }
 
 impl DraftsOnly {
@@ -25,4 +25,5 @@ impl Hook for DraftsOnly {
     }
 }
 
+#[cfg(test)]
 mod checks;

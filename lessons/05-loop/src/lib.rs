@@ -1,55 +1,62 @@
-//! A hook that notices when the model goes round in circles: first a nudge, and then a stop.
+//! A hook that notices when the model repeats a call. First it warns, and then it stops the run.
 
 use miniagent::{Event, Hook, Observation, Result, Stop, ToolCall};
 use std::collections::{HashMap, HashSet};
 
-/// One retry is reasonable. Two results alike suggest that a third would be no different.
+/// One retry is reasonable. After two equal results, a third would probably be the same.
 const ALLOWED: usize = 2;
-const NUDGE: &str = "you have made this very call twice, with the same result. \
-    Use that result, try something else, or tell the user what is in the way";
+const WARNING: &str = "you have made this very call twice, with the same result. \
+    Use that result, try something else, or tell the user what the problem is";
 
 /// Refuses a call that has twice given the same result, and stops the run if the model insists.
-/// Add it before any hook that asks a person, so that nobody is asked about a pointless call.
+/// Add it before any hook that asks a person, so that nobody is asked about a useless call.
 #[derive(Default)]
 pub struct RepeatGuard {
-    /// This run's calls, by name and arguments.
+    /// This run's calls, each under its [`key`].
     seen: HashMap<String, Seen>,
     /// The ids of this run's calls that write.
     writes: HashSet<String>,
-    /// Whether the reply in hand has a new write, after which any result may differ.
+    /// Whether the current reply has a new write. After that write, any result may differ.
     change_coming: bool,
 }
 
-/// The last result of one call, and how many times in a row it has come back.
+/// What we know about one call.
 #[derive(Default)]
 struct Seen {
-    result: String,
+    last_result: String,
+    /// How many times in a row the call has given that result.
     times: usize,
-    nudged: bool,
+    warned: bool,
 }
 
 impl Hook for RepeatGuard {
     fn refuse(&mut self, call: &ToolCall, only_reads: bool) -> Result<Option<String>> {
         if !only_reads {
-            self.writes.insert(call.id.clone());
-            self.change_coming |= !self.seen.contains_key(&key(call));
+            self.note_write(call);
         }
-        match self.seen.get(&key(call)) {
-            _ if self.change_coming => Ok(None),
-            Some(seen) if seen.nudged => {
-                let name = &call.function.name;
-                Err(Stop(format!("the model keeps repeating a call to {name}")).into())
-            }
-            Some(seen) if seen.times >= ALLOWED => Ok(Some(NUDGE.to_string())),
-            _ => Ok(None),
+        if self.change_coming {
+            return Ok(None);
         }
+
+        let Some(seen) = self.seen.get(&key(call)) else {
+            return Ok(None);
+        };
+
+        if seen.warned {
+            let name = &call.function.name;
+            return Err(Stop(format!("the model keeps repeating a call to {name}")).into());
+        }
+        if seen.times >= ALLOWED {
+            return Ok(Some(WARNING.to_string()));
+        }
+        Ok(None)
     }
 
     fn watch(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Replied(_) => self.change_coming = false,
             Event::Observed(call, observation) => self.record(call, observation),
-            // A user who asks the same thing again is not a model that is stuck.
+            // A user may ask for the same thing again, so each run starts with no counts.
             Event::Finished(_) => *self = RepeatGuard::default(),
             _ => {}
         }
@@ -58,26 +65,39 @@ impl Hook for RepeatGuard {
 }
 
 impl RepeatGuard {
-    fn record(&mut self, call: &ToolCall, observation: &Observation) {
-        let key = key(call);
-        let is_new = self.seen.get(&key).is_none_or(|seen| seen.result != observation.text);
-        // A new write is progress: it makes sense to read a file again after changing it.
-        if is_new && observation.ok && self.writes.contains(&call.id) {
-            self.seen.clear();
+    fn note_write(&mut self, call: &ToolCall) {
+        self.writes.insert(call.id.clone());
+        if !self.seen.contains_key(&key(call)) {
+            self.change_coming = true;
         }
-        let seen = self.seen.entry(key).or_default();
-        if !observation.ok && observation.text.ends_with(NUDGE) {
-            seen.nudged = true;
-        } else if seen.result == observation.text {
+    }
+
+    /// Counts one result.
+    fn record(&mut self, call: &ToolCall, observation: &Observation) {
+        // `seen` is what we knew about this call, or an empty record if the call is new.
+        let key = key(call);
+        let mut seen = self.seen.remove(&key).unwrap_or_default();
+        let is_our_warning = !observation.ok && observation.text.ends_with(WARNING);
+        let is_repeat = seen.times > 0 && seen.last_result == observation.text;
+
+        if is_our_warning {
+            seen.warned = true;
+        } else if is_repeat {
             seen.times += 1;
         } else {
-            *seen = Seen { result: observation.text.clone(), times: 1, nudged: false };
+            seen = Seen { last_result: observation.text.clone(), times: 1, warned: false };
+
+            // A new write is progress: it makes sense to read a file again after changing it.
+            if observation.ok && self.writes.contains(&call.id) {
+                self.seen.clear();
+            }
         }
+        self.seen.insert(key, seen);
     }
 }
 
-/// Parsing and printing the arguments sorts their names and drops the spaces, so two spellings of
-/// one call get one key. Broken JSON is taken as it is.
+/// The call's name and arguments. Parsing and printing the arguments sorts their names and drops
+/// the spaces, so two spellings of one call get one key. Broken JSON is taken as it is.
 fn key(call: &ToolCall) -> String {
     match call.arguments() {
         Ok(arguments) => format!("{}({arguments})", call.function.name),
