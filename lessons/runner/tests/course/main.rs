@@ -4,6 +4,8 @@
 mod blocks;
 mod built;
 mod links;
+mod map;
+mod minutes;
 mod programs;
 
 use blocks::blocks;
@@ -36,6 +38,21 @@ fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     found
 }
 
+/// How many words a page has outside its code blocks.
+fn words(page: &str) -> usize {
+    let prose = page.split("```").step_by(2).flat_map(str::split_whitespace);
+    prose.filter(|word| word.chars().any(char::is_alphanumeric)).count()
+}
+
+#[test]
+fn a_page_that_shows_the_demos_helper_links_to_what_stands_for_it_elsewhere() {
+    for lesson in lessons() {
+        let shows_helper = ["lesson.agent(", "lesson.chat"].iter().any(|call| lesson.page.contains(call));
+        let explained = lesson.number == 26 || lesson.page.contains("../26-your-agent/README.md");
+        assert!(!shows_helper || explained, "{}: link to lesson 26", lesson.name);
+    }
+}
+
 #[test]
 fn every_page_has_a_title_its_minutes_its_demo_and_a_readable_length() {
     for lesson in lessons() {
@@ -48,8 +65,7 @@ fn every_page_has_a_title_its_minutes_its_demo_and_a_readable_length() {
             assert!(!lesson.has(file) || lesson.page.contains(&command), "{name}: show {command}");
         }
 
-        let prose = lesson.page.split("```").step_by(2).flat_map(str::split_whitespace);
-        let words = prose.filter(|word| word.chars().any(char::is_alphanumeric)).count();
+        let words = words(&lesson.page);
         // These two pages must each be enough alone, for a reader who starts from nothing.
         let most = if number == 0 || number == 26 { 1800 } else { 1200 };
         assert!((500..=most).contains(&words), "{name}: {words} words outside code blocks");

@@ -1,0 +1,70 @@
+//! Each page's minutes, held to the method that the syllabus states.
+
+use lesson_runner::Lesson;
+use regex::Regex;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+
+const WORDS_A_MINUTE: usize = 150;
+const LINES_READ_A_MINUTE: usize = 15;
+const LINES_WRITTEN_A_MINUTE: usize = 3;
+const MINUTES_FOR_COMMANDS: usize = 5;
+/// A small edit may move an estimate by one rounding step, and that should not fail a test.
+const ROUNDING: usize = 5;
+
+#[test]
+fn every_page_s_minutes_follow_from_its_words_and_lines() {
+    let mut faults = Vec::new();
+    for lesson in crate::lessons() {
+        let stated = lesson.minutes().unwrap_or(0) as usize;
+        let estimate = estimate(&lesson);
+        if stated.abs_diff(estimate) > ROUNDING {
+            faults.push(format!("lesson {} says {stated}, and needs {estimate}", lesson.number));
+        }
+    }
+    assert!(faults.is_empty(), "correct the page and the syllabus:\n{}", faults.join("\n"));
+}
+
+fn estimate(lesson: &Lesson) -> usize {
+    let read = lines_on_the_page(&lesson.page) + lines_in_files_to_read(lesson);
+    let minutes = crate::words(&lesson.page) / WORDS_A_MINUTE
+        + read / LINES_READ_A_MINUTE
+        + lines_to_write(lesson) / LINES_WRITTEN_A_MINUTE
+        + MINUTES_FOR_COMMANDS;
+    (minutes + ROUNDING / 2) / ROUNDING * ROUNDING
+}
+
+/// A line with only brackets on it takes no time.
+fn lines(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim).filter(|line| line.chars().any(char::is_alphanumeric)).collect()
+}
+
+/// The lines in code blocks, without the folded hints.
+fn lines_on_the_page(page: &str) -> usize {
+    let unfolded = Regex::new(r"(?s)<details>.*?</details>").unwrap().replace_all(page, "");
+    unfolded.split("```").skip(1).step_by(2).map(|block| lines(block).len()).sum()
+}
+
+/// The first of its own source files that the page links to, which holds the lesson's idea.
+/// In part 1, also the core's files that it links to before the exercise.
+fn lines_in_files_to_read(lesson: &Lesson) -> usize {
+    let text = lesson.page.split("\n## Exercise").next().unwrap_or_default();
+    let own = Regex::new(r"\]\(((?:template/)?src/[\w/]+\.rs)\)").unwrap();
+    let core = Regex::new(r"\]\((\.\./\.\./src/[\w/]+\.rs)\)").unwrap();
+
+    let mut links: Vec<_> = own.captures_iter(text).take(1).collect();
+    if lesson.number <= 7 {
+        links.extend(core.captures_iter(text));
+    }
+    let files: BTreeSet<PathBuf> = links.iter().map(|link| lesson.folder.join(&link[1])).collect();
+    files.iter().map(|file| lines(&fs::read_to_string(file).unwrap()).len()).sum()
+}
+
+/// The solution's lines of code. A learner edits the starter, so that file cannot be counted.
+fn lines_to_write(lesson: &Lesson) -> usize {
+    let solution = fs::read_to_string(lesson.folder.join("solution.rs")).unwrap();
+    let mut code = lines(&solution);
+    code.retain(|line| !["//", "#[", "use ", "mod "].iter().any(|start| line.starts_with(start)));
+    code.len()
+}
