@@ -2,29 +2,27 @@
 
 use miniagent::{Hook, Message, Result, Role};
 
-/// A hook that shortens each request. It keeps the system message, and after that:
-/// - as many of the last `size` messages as it can, starting at a user's message;
-/// - but always the latest question, and everything after that question.
-pub struct KeepRecent {
-    pub size: usize,
-}
+const REMOVED: &str = "(This old result was removed. Call the tool again if you need it.)";
 
-impl Hook for KeepRecent {
-    /// `messages[0]` is the system message.
+/// A hook that makes each request shorter. It puts `REMOVED` in place of the text of each tool
+/// result from before the latest question, unless that would make the result longer.
+pub struct ShortenOldResults;
+
+impl Hook for ShortenOldResults {
     fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {
-        let cut = messages.len().saturating_sub(self.size);
-
-        let mut start = 1;
+        let mut latest_question = 0;
         for (index, message) in messages.iter().enumerate() {
             if message.role == Role::User {
-                start = index;
-                if index >= cut {
-                    break;
-                }
+                latest_question = index;
             }
         }
 
-        messages.drain(1..start);
+        // Each result stays in its place, because its call needs it.
+        for message in &mut messages[..latest_question] {
+            if message.role == Role::Tool && message.content.len() > REMOVED.len() {
+                message.content = REMOVED.to_string();
+            }
+        }
         Ok(())
     }
 }

@@ -100,7 +100,7 @@ fn add_the_solution_as_the_page_says(project: &Path) {
 fn expect_a_task_over_http(program: &Path) {
     let model = Scripted::new([
         call("order_total", json!({"tea": "sencha", "tins": 4})),
-        call("file_io", json!({"action": "write", "filename": "quote.txt", "content": "36"})),
+        call("write_file", json!({"filename": "quote.txt", "text": "36"})),
         say("Saved."),
     ]);
     let server = Server::scripted(model.clone());

@@ -8,7 +8,8 @@ mod tests;
 use lesson_jail::Approval;
 use lesson_streaming::{CtrlC, Screen, StopFlag, Streaming};
 use miniagent::console::{Console, repl, show};
-use miniagent::tools::{calculator::Calculator, file_io::FileIo};
+use miniagent::support::file_tools;
+use miniagent::tools::calculator::Calculator;
 use miniagent::{Agent, Client, Config, Model, Result};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -33,9 +34,9 @@ pub fn build_agent(
     agent.system_prompt = SYSTEM_PROMPT.to_string();
     agent.max_steps = 10;
 
-    // The jail keeps the model's paths inside one folder, FILE_BASE_DIR.
+    // Six tools for files. The jail keeps their paths inside one folder, FILE_BASE_DIR.
     let jail = config.jail()?;
-    agent.tools.add(FileIo(jail.clone()));
+    file_tools::offer(&mut agent.tools, &jail);
     agent.tools.add(Calculator);
     agent.tools.add(count_words::CountWords);
 

@@ -47,7 +47,8 @@ fn words(page: &str) -> usize {
 #[test]
 fn a_page_that_shows_the_demos_helper_links_to_what_stands_for_it_elsewhere() {
     for lesson in lessons() {
-        let shows_helper = ["lesson.agent(", "lesson.chat"].iter().any(|call| lesson.page.contains(call));
+        let shows_helper =
+            ["lesson.agent(", "lesson.chat"].iter().any(|call| lesson.page.contains(call));
         let explained = lesson.number == 26 || lesson.page.contains("../26-your-agent/README.md");
         assert!(!shows_helper || explained, "{}: link to lesson 26", lesson.name);
     }

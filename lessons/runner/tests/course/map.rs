@@ -48,6 +48,8 @@ fn rows_from_the_crates() -> Vec<String> {
 /// What only a demo, a test or an optional feature uses does not count.
 fn always_uses(package: &Value, name: &str) -> bool {
     package["dependencies"].as_array().unwrap().iter().any(|dependency| {
-        dependency["name"] == name && dependency["kind"].is_null() && dependency["optional"] == false
+        dependency["name"] == name
+            && dependency["kind"].is_null()
+            && dependency["optional"] == false
     })
 }

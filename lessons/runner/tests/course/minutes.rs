@@ -58,7 +58,7 @@ fn lines_in_files_to_read(lesson: &Lesson) -> usize {
         links.extend(core.captures_iter(text));
     }
     let files: BTreeSet<PathBuf> = links.iter().map(|link| lesson.folder.join(&link[1])).collect();
-    files.iter().map(|file| lines(&fs::read_to_string(file).unwrap()).len()).sum()
+    files.iter().map(|file| lines(&fs::read_to_string(file).unwrap_or_default()).len()).sum()
 }
 
 /// The solution's lines of code. A learner edits the starter, so that file cannot be counted.
