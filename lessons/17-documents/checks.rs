@@ -1,36 +1,53 @@
-use super::paragraph_text;
+use super::read;
+use lesson_documents::xml::parse;
+use miniagent::Result;
 
-fn check(runs: &str, wanted: &str, advice: &str) {
-    let text = paragraph_text(&format!("<w:p>{runs}</w:p>"));
-    let text = text.unwrap_or_else(|error| panic!("{runs} gave the error \"{error}\": {advice}"));
-    assert!(text == wanted, "the page says {wanted:?}, but you read {text:?}: {advice}");
+const PICTURE: &str = "<p><r><drawing/></r></p>";
+
+fn read_xml(body: &str) -> Result<String> {
+    read(&parse(&format!("<body>{body}</body>"))?)
+}
+
+fn check(body: &str, wanted: &str, advice: &str) {
+    let text = read_xml(body).unwrap_or_else(|error| panic!("{body} gave an error: {error}"));
+    assert!(text == wanted, "{body} should read {wanted:?}, not {text:?}: {advice}");
 }
 
 #[test]
-fn a_word_in_two_runs_is_one_word() {
-    let runs =
-        "<w:r><w:t xml:space='preserve'>Green </w:t><w:t>te</w:t></w:r><w:r><w:t>a</w:t></w:r>";
-    check(runs, "Green tea", "join the pieces as they are, adding and trimming nothing");
+fn each_paragraph_with_text_is_one_line() {
+    let body = "<p><r><t>Green </t><t>te</t></r><r><t>a</t></r></p><p/><p><r><t>4.10</t></r></p>";
+    check(body, "Green tea\n4.10", "join a paragraph's text as it is, and skip empty paragraphs");
 }
 
 #[test]
-fn deleted_words_are_left_out() {
-    let runs = "<w:t>Pay in </w:t><w:delText>60</w:delText><w:t>30 days</w:t>";
-    check(runs, "Pay in 30 days", "keep text only while you are inside <w:t>");
+fn a_hidden_run_is_left_out() {
+    let body = "<p><r><t>Fee: 40</t></r><r><rPr><vanish/></rPr><t>99</t></r></p>";
+    check(body, "Fee: 40", "leave out only the run that contains `vanish`");
 }
 
 #[test]
-fn an_ampersand_is_kept() {
-    check("<w:t>Lemon &amp; ginger</w:t>", "Lemon & ginger", "handle Event::GeneralRef");
+fn a_struck_out_run_is_marked() {
+    let body = "<p><r><t>$</t></r><r><rPr><strike/></rPr><t>100</t></r><r><t>80</t></r></p>";
+    check(body, "$~~100~~80", "put ~~ on both sides of the run that contains `strike`");
 }
 
 #[test]
-fn every_other_entity_is_kept_too() {
-    check("<w:t>&#33590; &lt; 5 kg</w:t>", "茶 < 5 kg", "let `unescape` decode any name");
+fn the_model_is_told_about_a_picture() {
+    let text = read_xml(&format!("{PICTURE}<p><r><t>See above.</t></r></p>"));
+    let text = text.expect("a file with a picture and some text is not an error");
+    let note = text.strip_prefix("See above.\n").unwrap_or_default().to_lowercase();
+    assert!(note.contains("picture"), "end with a line about the pictures. You gave {text:?}");
 }
 
 #[test]
-fn a_field_code_is_left_out_with_its_entities() {
-    let runs = "<w:instrText>HYPERLINK shop?tea=1&amp;box=2</w:instrText><w:t>Order</w:t>";
-    check(runs, "Order", "outside <w:t>, skip both text and entities");
+fn a_file_with_no_text_is_an_error() {
+    for body in [PICTURE, "<p/><p/>"] {
+        match read_xml(body) {
+            Ok(text) => panic!("{body} has no text, so return an error and not {text:?}"),
+            Err(error) => {
+                let says_why = error.to_string().to_lowercase().contains("scan");
+                assert!(says_why, "say that the file may be a scan. You said: {error}");
+            }
+        }
+    }
 }

@@ -1,7 +1,9 @@
+mod shop;
+
 use lesson_kit::{Lesson, Scripted, call, calls, heading, say, show_turn};
-use miniagent::{Jail, Registry, Result, ToolCall, Value};
+use miniagent::{Registry, Result, ToolCall, Value};
 use miniagent::{console::harmless, console::show, executor::run_call, json};
-use std::{fs, path::Path, process::ExitCode};
+use std::{fs, io, path::Path, process::ExitCode};
 
 fn main() -> ExitCode {
     Lesson::new(17, "With it, the agent reads PDF, Word and Excel files.")
@@ -9,29 +11,19 @@ fn main() -> ExitCode {
         .start(demo, live)
 }
 
-fn workspace(lesson: &Lesson) -> Result<Jail> {
-    let jail = lesson.config.jail()?;
-    // The samples go only into the lesson's own scratch folder, never into one of yours.
-    if jail.root.starts_with(lesson.folder.canonicalize()?) {
-        copy_samples(&jail)?;
-    }
-    Ok(jail)
-}
-
 fn read(lesson: &Lesson, name: &str) -> Result<String> {
-    let path = workspace(lesson)?.resolve(name)?;
+    let path = shop::workspace(lesson)?.resolve(name)?;
     Ok(lesson_documents::text_of(&path).map_err(|error| format!("{}: {error}", path.display()))?)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = lesson.agent(lesson.client()?)?;
-    lesson_documents::add_tools(&mut agent.tools, &workspace(lesson)?);
+    lesson_documents::add_tools(&mut agent.tools, &shop::workspace(lesson)?);
     lesson.chat(&mut agent)
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    let jail = lesson.config.jail()?;
-    copy_samples(&jail)?;
+    let jail = shop::workspace(lesson)?;
     let prices = fs::read(jail.resolve("prices.pdf")?)?;
     fs::write(jail.resolve("half.pdf")?, &prices[..prices.len() / 2])?;
 
@@ -45,16 +37,16 @@ fn demo(lesson: &Lesson) -> Result<()> {
     ]))?;
     lesson_documents::add_tools(&mut agent.tools, &jail);
 
-    heading("As plain text");
-    try_tool(&agent.tools, "file_io", json!({"action": "read", "filename": "orders.xlsx"}));
+    heading("Only the letters");
+    eprintln!("{}", only_the_letters(&jail.resolve("offer.docx")?)?);
 
     heading("Three readers");
     try_tool(&agent.tools, "read_xlsx", json!({"path": "orders.xlsx"}));
-    try_tool(&agent.tools, "read_docx", json!({"path": "terms.docx"}));
-    try_tool(&agent.tools, "read_pdf", json!({"path": "prices.pdf"}));
+    try_tool(&agent.tools, "read_docx", json!({"path": "offer.docx"}));
+    try_tool(&agent.tools, "read_pdf", json!({"path": "statement.pdf"}));
 
-    heading("Four bad files");
-    for name in ["receipt.pdf", "locked.pdf", "half.pdf", "old-font.pdf"] {
+    heading("Three bad files");
+    for name in ["receipt.pdf", "locked.pdf", "half.pdf"] {
         try_tool(&agent.tools, "read_pdf", json!({"path": name}));
     }
 
@@ -63,20 +55,21 @@ fn demo(lesson: &Lesson) -> Result<()> {
     Ok(())
 }
 
+/// The obvious way to read a Word file, and the wrong one.
+fn only_the_letters(path: &Path) -> Result<String> {
+    let mut archive = zip::ZipArchive::new(fs::File::open(path)?)?;
+    let xml = io::read_to_string(archive.by_name("word/document.xml")?)?;
+    let mut lines = Vec::new();
+    for paragraph in lesson_documents::xml::parse(&xml)?.find_all("p").iter().take(6) {
+        let parts = paragraph.find_all("t");
+        lines.push(parts.iter().map(|part| part.text.as_str()).collect::<String>());
+    }
+    Ok(lines.join("\n"))
+}
+
 /// Runs one call as the executor would, and prints all that the model would see.
 fn try_tool(tools: &Registry, name: &str, arguments: Value) {
     let call = ToolCall::new(name, arguments);
     show("Act", &call.summary());
     eprintln!("{}", harmless(&run_call(tools, &call).text));
-}
-
-fn copy_samples(jail: &Jail) -> Result<()> {
-    for sample in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples"))? {
-        let sample = sample?;
-        let copy = jail.root.join(sample.file_name());
-        if !copy.exists() {
-            fs::copy(sample.path(), copy)?;
-        }
-    }
-    Ok(())
 }

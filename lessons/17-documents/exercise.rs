@@ -1,23 +1,24 @@
-//! Lesson 17: mend a reader that is wrong without a word. Check it with `cargo lesson check 17`.
+//! Lesson 17: write a reader that is right, or says that it is not.
+//! Check it with `cargo lesson check 17`. See it work with `cargo lesson run 17`.
 
+use lesson_documents::xml::Element;
 use miniagent::Result;
-#[allow(unused_imports)] // only until you use `unescape`
-use quick_xml::{Reader, escape::unescape, events::Event};
 
-/// The text of one Word paragraph, as a person sees it on the page.
-fn paragraph_text(xml: &str) -> Result<String> {
-    let mut reader = Reader::from_str(xml);
+/// The text of a Word file as a person sees it, with one line for each paragraph that has text.
+///
+/// `document` holds paragraphs (`p`), a paragraph holds runs (`r`), and a run holds text (`t`).
+/// - A run that contains `vanish` is hidden. Leave it out.
+/// - A run that contains `strike` is struck out. Write it as `~~text~~`.
+/// - If there is a `drawing`, end with a line that says that pictures were left out.
+/// - If there is no text at all, return an error which says that the file may be a scan.
+pub fn read(document: &Element) -> Result<String> {
+    // TODO: this reader never fails, and it is wrong without a warning. Replace it.
     let mut text = String::new();
-    // TODO: this takes the text of every tag, even `<w:delText>`, which holds deleted words. Keep
-    // only what is between `Event::Start(tag)` and `Event::End(tag)` of a `<w:t>`.
-    // TODO: it also drops `&amp;`, which comes as `Event::GeneralRef(name)` with the name `amp`.
-    loop {
-        match reader.read_event()? {
-            Event::Text(piece) => text.push_str(&piece),
-            Event::Eof => return Ok(text),
-            _ => {}
-        }
+    for part in document.find_all("t") {
+        text += &part.text;
     }
+    Ok(text)
 }
 
+#[cfg(test)]
 mod checks;

@@ -1,4 +1,4 @@
-use crate::{Desk, assert_error, guard};
+use crate::{Desk, assert_error, reader::guarded};
 use lesson_documents::text_of;
 use miniagent::json;
 use std::{fs, sync::mpsc, time::Duration};
@@ -6,7 +6,7 @@ use std::{fs, sync::mpsc, time::Duration};
 const SAMPLES: [&str; 3] = ["prices.pdf", "terms.docx", "orders.xlsx"];
 
 #[test]
-fn a_scan_a_password_and_a_panic_each_get_their_own_error() {
+fn a_scan_and_a_password_each_get_their_own_error() {
     let desk = Desk::new();
     fs::copy(desk.path("locked.xlsx"), desk.path("locked.docx")).unwrap();
     for (name, cause) in [
@@ -14,7 +14,6 @@ fn a_scan_a_password_and_a_panic_each_get_their_own_error() {
         ("locked.pdf", "encrypted"),
         ("locked.xlsx", "encrypted"),
         ("locked.docx", "encrypted"),
-        ("old-font.pdf", "unsupported encoding"),
     ] {
         assert_error(&desk.read(name), cause);
         assert!(text_of(&desk.path(name)).unwrap_err().to_string().contains(cause));
@@ -81,8 +80,14 @@ fn a_file_of_another_kind_is_not_called_damaged() {
 }
 
 #[test]
+fn a_reader_that_panics_gives_an_error() {
+    let error = guarded::<()>(Duration::from_secs(60), || panic!("on purpose")).unwrap_err();
+    assert!(error.to_string().contains("crashed"), "{error}");
+}
+
+#[test]
 fn a_reader_that_hangs_is_left_behind_with_an_error() {
     let (_never_sends, receiver) = mpsc::channel::<()>();
-    let error = guard::within(Duration::from_millis(10), move || Ok(receiver.recv()?)).unwrap_err();
+    let error = guarded(Duration::from_millis(10), move || Ok(receiver.recv()?)).unwrap_err();
     assert!(error.to_string().contains("timed out"), "{error}");
 }

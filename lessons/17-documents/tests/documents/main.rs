@@ -1,13 +1,14 @@
-//! In `samples/`, orders.xlsx, terms.docx and prices.pdf were saved by LibreOffice, and
-//! from-browser.pdf by Chromium. Scripts made the others, and the tests build any more they need.
+//! In `samples/`, orders.xlsx, terms.docx, prices.pdf and statement.pdf were saved by LibreOffice,
+//! and from-browser.pdf by Chromium. Scripts made the others, and the tests build more.
 
 mod bad_files;
 mod docx;
-// No small file is sure to hang a parser, so the time limit is tried on the guard itself.
-#[allow(dead_code)]
-#[path = "../../src/guard.rs"]
-mod guard;
 mod pdf;
+mod pdf_layout;
+// No small file is sure to hang or crash a parser, so those are tried on the guard itself.
+#[allow(dead_code)]
+#[path = "../../src/reader.rs"]
+mod reader;
 mod xlsx;
 
 use lesson_documents::{Place, add_tools, read, text_of};
@@ -93,9 +94,26 @@ fn every_tool_only_reads_and_stays_in_the_jail() {
     let desk = Desk::new();
     for tool in ["read_pdf", "read_docx", "read_xlsx"] {
         assert!(desk.tools.find(tool).unwrap().only_reads(&json!({})));
-        assert_error(&desk.call(tool, json!({"path": "../prices.pdf"})), "`..`");
-        assert_error(&desk.call(tool, json!({})), "`path` is missing");
+        assert_error(&desk.call(tool, json!({"path": "../prices.pdf"})), "..");
+        assert_error(&desk.call(tool, json!({})), "`path`");
     }
+}
+
+#[test]
+fn the_usual_synonyms_are_understood() {
+    let result = Desk::new().call("read_pdf", json!({"filename": "prices.pdf", "page": 2}));
+    assert!(result.starts_with("[page 2 of 2]"), "{result}");
+}
+
+#[test]
+fn utf16_text_is_read_and_other_encodings_are_refused_with_the_remedy() {
+    let desk = Desk::new();
+    let utf16: Vec<u8> = "\u{feff}茶,3\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(desk.path("a.csv"), utf16).unwrap();
+    assert_eq!(text_of(&desk.path("a.csv")).unwrap(), "茶,3");
+
+    fs::write(desk.path("a.csv"), b"caf\xE9,3").unwrap();
+    assert!(text_of(&desk.path("a.csv")).unwrap_err().to_string().contains("saved as UTF-8"));
 }
 
 #[test]

@@ -3,6 +3,12 @@ use miniagent::json;
 
 /// Writes a.xlsx with one sheet. Style 1 is a date.
 fn build(desk: &Desk, settings: &str, rows: &str) {
+    let styles =
+        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>";
+    build_with(desk, settings, rows, &[("xl/styles.xml", styles)]);
+}
+
+fn build_with(desk: &Desk, settings: &str, rows: &str, extra: &[(&str, &str)]) {
     let link = |kind: &str, target: &str| {
         let kind =
             format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
@@ -12,17 +18,14 @@ fn build(desk: &Desk, settings: &str, rows: &str) {
     };
     let book =
         format!("<workbook>{settings}<sheets><sheet name='S' r:id='r'/></sheets></workbook>");
-    let styles =
-        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>";
     let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
     let parts = [
         ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),
         ("xl/workbook.xml", &book),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/s.xml")),
-        ("xl/styles.xml", styles),
         ("xl/worksheets/s.xml", &sheet),
     ];
-    desk.zip("a.xlsx", &parts);
+    desk.zip("a.xlsx", &[&parts, extra].concat());
 }
 
 /// A result without its first line, which lists the sheets.
@@ -34,7 +37,7 @@ fn rows(result: &str) -> Vec<&str> {
 #[test]
 fn a_title_empty_rows_and_empty_cells_shift_nothing() {
     let wanted = [
-        r#"[sheet "Orders" of "Orders", "支出 & bills", "Old" (hidden)]"#,
+        r#"[sheet "Orders" of "Orders", "支出 & bills", "Old" (hidden). Rows with values: 5. Last row: 7]"#,
         "[row 1] A: Fern Tea orders, March 2026",
         "[row 3] A: Date | B: Tea | C: Note | D: Boxes | E: Total",
         "[row 4] A: 2026-03-02 | B: Lemon & ginger | D: 3 | E: 12.3",
@@ -93,6 +96,35 @@ fn numbers_lose_their_noise_and_a_formula_without_a_result_says_so() {
 }
 
 #[test]
+fn a_zero_that_a_script_stored_for_a_formula_is_not_a_result() {
+    let desk = Desk::new();
+    assert_eq!(
+        rows(&desk.read("formula.xlsx")),
+        ["[row 1] A: 3 | B: 4 | C: =A1*B1 (not calculated)"]
+    );
+
+    // A zero that a spreadsheet calculated is a result, and so is a plain zero from a script.
+    let cells = "<row><c><v>0</v></c><c><f>A1*2</f><v>0</v></c></row>";
+    build(&desk, "<calcPr calcId='1'/>", cells);
+    assert_eq!(rows(&desk.read("a.xlsx")), ["[row 1] A: 0 | B: 0"]);
+    build(&desk, "<calcPr fullCalcOnLoad='1'/>", cells);
+    assert_eq!(rows(&desk.read("a.xlsx")), ["[row 1] A: 0 | B: =A1*2 (not calculated)"]);
+}
+
+#[test]
+fn the_model_is_told_of_charts_comments_and_percentages() {
+    let desk = Desk::new();
+    let styles = "<styleSheet><cellXfs><xf numFmtId='9'/></cellXfs></styleSheet>";
+    let extra =
+        [("xl/styles.xml", styles), ("xl/comments1.xml", ""), ("xl/drawings/drawing1.xml", "")];
+    build_with(&desk, "", "<row><c><v>0.2</v></c></row>", &extra);
+    let result = desk.read("a.xlsx");
+    for wanted in ["[Left out: charts", "comments", "percent signs"] {
+        assert!(result.contains(wanted), "{result}");
+    }
+}
+
+#[test]
 fn a_value_in_the_far_corner_costs_one_line() {
     let desk = Desk::new();
     build(&desk, "", "<row><c r='A1'><v>1</v></c></row><row><c r='XFD1048576'><v>2</v></c></row>");
@@ -107,6 +139,6 @@ fn following_the_notes_gives_every_row_of_the_range_once() {
     let results = desk.read_to_the_end("read_xlsx", json!({"path": "a.xlsx", "range": "B5:B150"}));
     let seen: Vec<&str> = results.iter().flat_map(|result| rows(result)).collect();
     let wanted: Vec<String> = (5..=150).map(|row| format!("[row {row}] B: {row}")).collect();
-    assert!(results.len() > 1);
+    assert!(results.len() > 1 && results[0].contains("Rows with values: 200."));
     assert_eq!(seen, wanted);
 }

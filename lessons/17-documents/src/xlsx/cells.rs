@@ -1,13 +1,26 @@
 //! What a cell stores, turned into what a person means by it.
 
+use crate::document::one_line;
 use calamine::{DataRef, ExcelDateTime};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// The day after 9999-12-31, where Excel's calendar ends.
 const END_OF_CALENDAR: f64 = 2_958_466.0;
 
-/// On one line, since a line is a row.
-pub fn cell_text(value: &DataRef, formula: Option<&str>) -> String {
+/// On one line, since a line is a row. `from_script` means that no spreadsheet has saved the file.
+pub fn cell_text(value: &DataRef, formula: Option<&str>, from_script: bool) -> String {
+    // A script cannot calculate a formula. It stores no result, or a 0 to fill the place.
+    let has_no_result = match value {
+        DataRef::Empty => true,
+        DataRef::Float(number) => from_script && *number == 0.0,
+        DataRef::DateTime(time) => from_script && time.as_f64() == 0.0,
+        DataRef::String(text) => from_script && (text.is_empty() || text == "0"),
+        _ => false,
+    };
+    if has_no_result && let Some(formula) = formula {
+        return one_line(&format!("={formula} (not calculated)"));
+    }
+
     let text = match value {
         DataRef::DateTime(time) => date_text(time),
         DataRef::Float(number) => number_text(*number),
@@ -17,15 +30,9 @@ pub fn cell_text(value: &DataRef, formula: Option<&str>) -> String {
         DataRef::String(text) | DataRef::DurationIso(text) => text.clone(),
         DataRef::DateTimeIso(text) => text.trim_end_matches("T00:00:00").replace('T', " "),
         DataRef::Error(error) => error.to_string(),
-        // A file that a script wrote has formulas, but no results until a spreadsheet saves it.
-        DataRef::Empty => formula.map(|f| format!("={f} (not calculated)")).unwrap_or_default(),
+        DataRef::Empty => String::new(),
     };
     one_line(&text)
-}
-
-/// A `|` in the text must not pass for the edge of a cell.
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
 }
 
 /// Spreadsheets show 15 digits, which hides that 3 * 4.1 is stored as 12.299999999999999.

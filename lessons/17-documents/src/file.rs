@@ -1,0 +1,99 @@
+//! Opens a file, or says why it cannot: it is missing, too large, encrypted or damaged.
+
+use crate::xml::{self, Element};
+use miniagent::{Error, Result};
+use std::io::{self, Cursor, Read};
+use std::{fmt::Display, fs, path::Path};
+use zip::ZipArchive;
+
+pub const ENCRYPTED: &str = "it is encrypted. Ask for a copy with no password";
+const MAX_FILE_BYTES: u64 = 100_000_000;
+/// All three formats are compressed, so a small file can hold a thousand times its size.
+pub const MAX_UNPACKED_BYTES: u64 = 250_000_000;
+/// The first bytes of Office's older container, which also wraps any file that has a password.
+const OLD_CONTAINER: [u8; 4] = [0xD0, 0xCF, 0x11, 0xE0];
+
+/// Word and Excel files are both zip archives of XML.
+pub type Archive = ZipArchive<Cursor<Vec<u8>>>;
+
+/// Looks before it reads, since a pipe would block forever and a huge file would fill memory.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    if !path.try_exists()? {
+        return Err("there is no such file. List the folder to find its name".into());
+    }
+    match fs::metadata(path)? {
+        file if !file.is_file() => Err("it is a folder, pipe or device. Give a file".into()),
+        file if file.len() > MAX_FILE_BYTES => Err(too_large("it is", MAX_FILE_BYTES)),
+        _ => Ok(fs::read(path)?),
+    }
+}
+
+pub fn too_large(what: &str, limit: u64) -> Error {
+    format!("too large: {what} over {} MB. Ask for a part of it", limit / 1_000_000).into()
+}
+
+pub fn damaged(cause: impl Display) -> Error {
+    format!("it is damaged ({cause}). Ask for a fresh copy").into()
+}
+
+/// The error for a file that is not a `kind` at all. Its first bytes suggest the right tool.
+pub fn other_kind(kind: &str, bytes: &[u8]) -> Error {
+    let advice = match bytes {
+        [] => return damaged("the file is empty"),
+        [b'%', b'P', b'D', b'F', ..] => "Read it as a PDF",
+        [b'P', b'K', ..] => "If it is a Word or Excel file, read it as one",
+        _ => "If it is a text or CSV file, use the tool that reads text files",
+    };
+    format!("it is not a {kind} file. {advice}").into()
+}
+
+/// `kind` is `.docx` or `.xlsx`, and `folder` is where that kind keeps its XML.
+pub fn open_archive(path: &Path, kind: &str, folder: &str) -> Result<Archive> {
+    let bytes = read_bytes(path)?;
+    if bytes.starts_with(&OLD_CONTAINER) {
+        let mark: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        if bytes.windows(mark.len()).any(|window| window == mark) {
+            return Err(ENCRYPTED.into());
+        }
+        return Err(format!("it is in an old Office format. Ask for it saved as {kind}").into());
+    }
+    if !bytes.starts_with(b"PK") {
+        return Err(other_kind(kind, &bytes));
+    }
+
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    if names_starting(&archive, folder).is_empty() {
+        return Err(other_kind(kind, b"PK"));
+    }
+    check_contents(&mut archive)?;
+    Ok(archive)
+}
+
+/// Unpacks everything once and keeps nothing. That tests each checksum and each claimed size.
+fn check_contents(archive: &mut Archive) -> Result<()> {
+    let mut room = MAX_UNPACKED_BYTES;
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(damaged)?;
+        let size = entry.size();
+        room = room.checked_sub(size).ok_or(too_large("it unpacks to", MAX_UNPACKED_BYTES))?;
+        if io::copy(&mut entry.take(size + 1), &mut io::sink()).map_err(damaged)? > size {
+            return Err(damaged("a part is larger than it says"));
+        }
+    }
+    Ok(())
+}
+
+/// The names of the archive's parts that begin with `start`, sorted.
+pub fn names_starting(archive: &Archive, start: &str) -> Vec<String> {
+    let mut names: Vec<String> = archive.file_names().flatten().map(String::from).collect();
+    names.retain(|name| name.to_lowercase().starts_with(start));
+    names.sort();
+    names
+}
+
+/// One XML part of the archive. A part that is not there gives an empty element.
+pub fn xml_part(archive: &mut Archive, name: &str) -> Result<Element> {
+    let Some(index) = archive.index_for_name(name) else { return Ok(Element::default()) };
+    let text = io::read_to_string(archive.by_index(index).map_err(damaged)?).map_err(damaged)?;
+    xml::parse(&text).map_err(damaged)
+}

@@ -1,0 +1,34 @@
+//! Plain text for the looks that change a meaning. Each function adds `words` to `text`.
+
+/// Markdown's mark for text that is struck out: `~~100~~`.
+pub fn strike(text: &mut String, words: &str) {
+    if text.ends_with("~~") {
+        text.truncate(text.len() - 2); // the line continues from the words before
+    } else {
+        *text += "~~";
+    }
+    *text += words;
+    *text += "~~";
+}
+
+/// A power or a footnote's number: `10^6`.
+pub fn raise(text: &mut String, words: &str) {
+    let needs_no_mark = matches!(words.trim(), "st" | "nd" | "rd" | "th" | "®" | "™" | "*");
+    let is_our_label = words.starts_with('[');
+    // The power in 10^-12 can come in parts. Only its first part needs the mark.
+    let before_power = text.trim_end_matches(|letter| "0123456789+-−".contains(letter));
+    if !needs_no_mark && !is_our_label && !before_power.ends_with('^') {
+        *text += "^";
+    }
+    *text += words;
+}
+
+/// H2O needs no mark, but a lowered 2 must not turn 101 into 1012.
+pub fn lower(text: &mut String, words: &str) {
+    let before_number = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let after_number = before_number.len() < text.len();
+    if after_number && !before_number.ends_with(|end: char| end.is_alphabetic() || end == '_') {
+        *text += "_";
+    }
+    *text += words;
+}
