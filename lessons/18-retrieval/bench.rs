@@ -1,16 +1,18 @@
 //! The hit rate on this course's pages, and the time on one, ten and a hundred copies of them:
 //! `cargo run --release -p lesson-retrieval --example bench-18`. Add numbers for other sizes.
+//! With EMBEDDING_MODEL set, it also gives the hit rate by words and meaning together.
 
 mod course;
 
-use lesson_retrieval::{Library, add_tools};
-use miniagent::{Jail, Registry, Result, json};
+use lesson_retrieval::{Embedder, Library, add_tools};
+use miniagent::{Config, Jail, Registry, Result, json};
 use std::time::Instant;
 
 fn main() -> Result<()> {
     let mut sizes = Vec::new();
     for argument in std::env::args().skip(1) {
-        sizes.push(argument.parse().map_err(|_| format!("{argument:?} is no number of copies"))?);
+        sizes
+            .push(argument.parse().map_err(|_| format!("{argument:?} is not a number of copies"))?);
     }
     if sizes.is_empty() {
         sizes = vec![1, 10, 100];
@@ -24,9 +26,22 @@ fn hit_rate() -> Result<()> {
     course::copy_pages(folder.path())?;
     let mut library = Library::new(&Jail::new(folder.path())?);
     library.refresh(".")?;
-    println!("{} passages\n{}", library.passages().len(), course::hit_rates(&library)?);
+    println!("{} passages\nBy words:", library.passages().len());
+    report(&library, None)?;
+
+    if let Some(embedder) = Embedder::from_config(&Config::load()?)? {
+        println!("By words and meaning:");
+        let started = Instant::now();
+        report(&library, Some(&embedder))?;
+        println!("That took {:.0?}, with the embedding of every passage", started.elapsed());
+    }
+    Ok(())
+}
+
+fn report(library: &Library, embedder: Option<&Embedder>) -> Result<()> {
+    println!("{}", course::hit_rates(library, embedder)?);
     for question in course::questions()? {
-        if course::rank(&library, &question).is_none_or(|rank| rank > 5) {
+        if course::rank(library, embedder, &question)?.is_none_or(|rank| rank > 5) {
             println!("  missed {}: {}", question.lesson, question.text);
         }
     }

@@ -1,6 +1,6 @@
 //! The course's own pages as documents, and questions about them. For the demo and the benchmark.
 
-use lesson_retrieval::Library;
+use lesson_retrieval::{Embedder, Library};
 use miniagent::Result;
 use std::{fs, path::Path};
 
@@ -45,19 +45,26 @@ pub fn questions() -> Result<Vec<Question>> {
 }
 
 /// Where the first passage from the right page stands in the results, counted from 1.
-pub fn rank(library: &Library, question: &Question) -> Option<usize> {
+pub fn rank(
+    library: &Library,
+    embedder: Option<&Embedder>,
+    question: &Question,
+) -> Result<Option<usize>> {
+    let found = match embedder {
+        Some(embedder) => library.search_with(question.text, embedder)?,
+        None => library.search(question.text),
+    };
     let page = format!("{}.md", question.lesson);
-    let found = library.search(question.text);
-    found.iter().position(|passage| passage.file == page).map(|index| index + 1)
+    Ok(found.iter().position(|passage| passage.file == page).map(|index| index + 1))
 }
 
 /// A line for each kind of question.
-pub fn hit_rates(library: &Library) -> Result<String> {
+pub fn hit_rates(library: &Library, embedder: Option<&Embedder>) -> Result<String> {
     let mut lines = Vec::new();
     for kind in ["direct", "reworded"] {
         let (mut asked, mut first, mut top_five) = (0, 0, 0);
         for question in questions()?.iter().filter(|question| question.kind == kind) {
-            let rank = rank(library, question);
+            let rank = rank(library, embedder, question)?;
             asked += 1;
             first += usize::from(rank == Some(1));
             top_five += usize::from(rank.is_some_and(|rank| rank <= 5));

@@ -1,9 +1,9 @@
 mod course;
 
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
-use lesson_retrieval::{Library, terms};
+use lesson_retrieval::{Embedder, Library, terms};
 use miniagent::console::{harmless, show};
-use miniagent::{Jail, Registry, Reply, Request, Result, Role, ToolCall};
+use miniagent::{Registry, Reply, Request, Result, Role, ToolCall};
 use miniagent::{executor::OUTPUT_CAP, executor::run_call, json};
 use std::{fs, process::ExitCode};
 
@@ -13,24 +13,29 @@ fn main() -> ExitCode {
         .start(demo, live)
 }
 
-fn workspace(lesson: &Lesson) -> Result<Jail> {
+/// The tool on the workspace, with search by meaning if EMBEDDING_MODEL is set.
+fn add_tools(lesson: &Lesson, tools: &mut Registry) -> Result<()> {
     let jail = lesson.config.jail()?;
     // The pages go only into the lesson's own scratch folder, never into one of yours.
     if jail.root.starts_with(lesson.folder.canonicalize()?) {
         course::copy_pages(&jail.root)?;
     }
-    Ok(jail)
+
+    let file = lesson.folder.join("embeddings.jsonl");
+    let embedder = Embedder::from_config(&lesson.config)?.map(|embedder| embedder.keep_in(&file));
+    lesson_retrieval::add_tools_with(tools, &jail, embedder);
+    Ok(())
 }
 
 fn search(lesson: &Lesson, query: &str) -> Result<String> {
     let mut tools = Registry::default();
-    lesson_retrieval::add_tools(&mut tools, &workspace(lesson)?);
+    add_tools(lesson, &mut tools)?;
     tools.find("search_documents")?.call(&json!({"query": query}))
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = lesson.agent(lesson.client()?)?;
-    lesson_retrieval::add_tools(&mut agent.tools, &workspace(lesson)?);
+    add_tools(lesson, &mut agent.tools)?;
     lesson.chat(&mut agent)
 }
 
@@ -55,7 +60,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     heading("How often is the right page found?");
     let mut library = Library::new(&jail);
     library.refresh(".")?;
-    eprintln!("{}", course::hit_rates(&library)?);
+    eprintln!("{}", course::hit_rates(&library, None)?);
 
     heading("A new file, in Chinese");
     fs::create_dir(jail.resolve("shop")?)?;
@@ -79,7 +84,7 @@ fn script(request: &Request) -> Result<Reply> {
     };
     let question = request.messages.iter().rfind(|message| message.role == Role::User);
     let wanted = terms(&question.ok_or("there is no question")?.content);
-    // Long words tend to be the telling ones.
+    // Long words tend to be the important ones.
     let shared = |sentence: &&str| -> usize {
         let has = terms(sentence);
         wanted.iter().filter(|term| has.contains(term)).map(|term| term.len().pow(2)).sum()

@@ -2,14 +2,17 @@
 //!
 //! [`add_tools`] gives an agent `search_documents`. Beneath it, a [`Library`] cuts a folder's files
 //! into [`Passage`]s, [`terms()`] cuts text into what can be matched, and an [`Index`] ranks any
-//! texts at all with BM25.
+//! texts at all with BM25. With an [`Embedder`], the search goes by meaning as well. The idea
+//! is in `index.rs`.
 
+mod embedder;
 mod index;
 mod library;
 mod passage;
 mod terms;
 mod tool;
 
+pub use embedder::Embedder;
 pub use index::Index;
 pub use library::Library;
 pub use passage::Passage;
@@ -21,6 +24,12 @@ use std::sync::Mutex;
 /// Adds `search_documents`. No file is read until its first call. Its results fit the registry's
 /// `output_cap`, so set that first.
 pub fn add_tools(tools: &mut Registry, jail: &Jail) {
+    add_tools_with(tools, jail, None);
+}
+
+/// The same. With an embedder, the tool ranks passages by meaning as well as by words.
+pub fn add_tools_with(tools: &mut Registry, jail: &Jail, embedder: Option<Embedder>) {
     let library = Mutex::new(Library::new(jail));
-    tools.add(tool::SearchDocuments { library, cap: tools.output_cap.unwrap_or(OUTPUT_CAP) });
+    let cap = tools.output_cap.unwrap_or(OUTPUT_CAP);
+    tools.add(tool::SearchDocuments { library, embedder, cap });
 }

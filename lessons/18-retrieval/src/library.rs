@@ -1,6 +1,6 @@
 //! A folder's documents, indexed in memory and kept in step with the disk.
 
-use crate::{Index, Passage, passage::split};
+use crate::{Embedder, Index, Passage, index::fuse, passage::split};
 use lesson_workspace::{Entry, walk};
 use miniagent::{Jail, Result};
 use std::{collections::BTreeMap, time::SystemTime};
@@ -13,6 +13,8 @@ const NOT_READ: [&str; 11] =
     ["doc", "xls", "ppt", "pptx", "odt", "ods", "odp", "rtf", "epub", "html", "htm"];
 /// About twenty thousand full pages. The index takes several times this much memory.
 const MAX_TEXT_BYTES: usize = 100_000_000;
+/// Every passage is somewhat near in meaning, so only this many of the nearest count as found.
+const NEAREST: usize = 50;
 
 pub struct Library {
     jail: Jail,
@@ -50,6 +52,9 @@ impl Library {
     /// Makes the library hold the documents now in `folder` (`"."` is the workspace), and no
     /// others. If nothing has changed, this costs only a look at each file's size and date.
     pub fn refresh(&mut self, folder: &str) -> Result<()> {
+        if !self.jail.resolve(folder)?.exists() {
+            return Err(format!("cannot open {folder:?}. Leave out `path` to search all").into());
+        }
         let mut entries = walk(&self.jail, folder, true)?;
         entries.retain(is_document);
         let mut changed = !self.files.keys().eq(entries.iter().map(|entry| &entry.name));
@@ -91,6 +96,18 @@ impl Library {
     pub fn search(&self, query: &str) -> Vec<&Passage> {
         let passages = self.passages();
         self.index.search(query).into_iter().map(|(number, _score)| passages[number]).collect()
+    }
+
+    /// The passages that share a term with `query` or are near it in meaning, best first.
+    /// It first embeds each passage that `embedder` has not seen.
+    pub fn search_with(&self, query: &str, embedder: &Embedder) -> Result<Vec<&Passage>> {
+        let passages = self.passages();
+        let texts: Vec<String> = passages.iter().map(|passage| passage.with_context()).collect();
+        let mut by_meaning = embedder.rank(query, &texts)?;
+        by_meaning.truncate(NEAREST);
+
+        let ranking = fuse(&[self.index.search(query), by_meaning]);
+        Ok(ranking.into_iter().map(|(number, _score)| passages[number]).collect())
     }
 
     /// All of them, by file and then in reading order.

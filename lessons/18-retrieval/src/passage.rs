@@ -8,6 +8,9 @@ const ENOUGH_BYTES: usize = 600;
 /// Here it ends regardless. Five of these fit in one tool result.
 const MAX_BYTES: usize = 1200;
 const MAX_HEADING_BYTES: usize = 120;
+const MAX_HEADER_BYTES: usize = 600;
+/// A table's header is looked for in this many rows, since a title may stand above it.
+const TOP_ROWS: usize = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -18,6 +21,8 @@ pub struct Passage {
     pub last: Place,
     /// The nearest heading above it, or nothing.
     pub heading: String,
+    /// For rows from further down a CSV file or a sheet: the row that names the columns.
+    pub header: String,
     pub text: String,
 }
 
@@ -37,7 +42,7 @@ impl Passage {
     pub(crate) fn with_context(&self) -> String {
         let name = self.file.rsplit_once('.').map_or(self.file.as_str(), |(name, _)| name);
         let sheet = if let Place::Row { sheet, .. } = &self.first { sheet } else { "" };
-        format!("{name} / {sheet} / {} / {}", self.heading, self.text)
+        format!("{name} / {sheet} / {}{} / {}", self.heading, self.header, self.text)
     }
 }
 
@@ -51,9 +56,63 @@ fn unit_and_number(place: &Place) -> (String, usize) {
     }
 }
 
-/// Packs a file's pieces into passages, in order. None crosses into another page or sheet, or from
-/// the text of one heading into the next.
+/// A file's pieces as passages, in order. No passage crosses into another page or sheet.
 pub fn split(file: &str, pieces: &[Piece]) -> Vec<Passage> {
+    let mut passages = Vec::new();
+    for part in pieces.chunk_by(|a, b| is_same_part(&a.place, &b.place)) {
+        let mut packed = pack(file, part);
+        if let Some(header) = header(file, part) {
+            // `500,,Rent` means nothing without the names of its columns.
+            let (_, header_row) = unit_and_number(&header.place);
+            for passage in &mut packed {
+                if unit_and_number(&passage.first).1 > header_row {
+                    passage.header = clip(&header.text, MAX_HEADER_BYTES);
+                }
+            }
+        }
+        passages.extend(packed);
+    }
+    passages
+}
+
+fn is_same_part(place: &Place, next: &Place) -> bool {
+    match (place, next) {
+        (Place::Row { sheet, .. }, Place::Row { sheet: next, .. }) => sheet == next,
+        (Place::Page(page), Place::Page(next)) => page == next,
+        _ => true,
+    }
+}
+
+/// A table's first row that is more than half full. `None` if the file is not a table.
+fn header<'a>(file: &str, rows: &'a [Piece]) -> Option<&'a Piece> {
+    let name = file.to_lowercase();
+    let separators: &[char] = match rows.first()?.place {
+        Place::Row { .. } => &['|'],
+        _ if name.ends_with(".csv") || name.ends_with(".tsv") => &[',', ';', '\t'],
+        _ => return None,
+    };
+    let top = &rows[..rows.len().min(TOP_ROWS)];
+
+    let filled = |row: &Piece, separator: char| {
+        let mut in_quotes = false;
+        let cells = row.text.split(|letter| {
+            in_quotes ^= letter == '"';
+            letter == separator && !in_quotes
+        });
+        cells.filter(|cell| !cell.trim().is_empty()).count()
+    };
+    let usual = |separator: char| {
+        let mut counts: Vec<usize> = top.iter().map(|row| filled(row, separator)).collect();
+        counts.sort();
+        counts[counts.len() / 2]
+    };
+    // The real separator is the one that gives a usual row the most cells.
+    let separator = *separators.iter().max_by_key(|separator| usual(**separator))?;
+    top.iter().find(|row| filled(row, separator) * 2 > usual(separator))
+}
+
+/// Packs pieces into passages. None crosses from the text of one heading into the next.
+fn pack(file: &str, pieces: &[Piece]) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
     let mut heading = String::new();
     let (mut in_code, mut after_blank, mut after_heading) = (false, false, false);
@@ -74,7 +133,7 @@ pub fn split(file: &str, pieces: &[Piece]) -> Vec<Passage> {
         let may_end = !in_paragraph && !after_heading;
         for part in cut(&piece.text) {
             match passages.last_mut() {
-                Some(open) if !new_section && has_room(open, &piece.place, part, may_end) => {
+                Some(open) if !new_section && has_room(open, part, may_end) => {
                     open.text += if after_blank { "\n\n" } else { "\n" };
                     open.text += part;
                     open.last = piece.place.clone();
@@ -85,6 +144,7 @@ pub fn split(file: &str, pieces: &[Piece]) -> Vec<Passage> {
                     first: piece.place.clone(),
                     last: piece.place.clone(),
                     heading: heading.clone(),
+                    header: String::new(),
                     text: part.to_string(),
                 }),
             }
@@ -101,14 +161,9 @@ fn title(piece: &Piece) -> Option<&str> {
     has_headings.then_some(words.trim())
 }
 
-fn has_room(open: &Passage, place: &Place, part: &str, may_end: bool) -> bool {
-    let same_part = match (&open.last, place) {
-        (Place::Row { sheet, .. }, Place::Row { sheet: next, .. }) => sheet == next,
-        (Place::Page(page), Place::Page(next)) => page == next,
-        _ => true,
-    };
+fn has_room(open: &Passage, part: &str, may_end: bool) -> bool {
     let enough = may_end && open.text.len() >= ENOUGH_BYTES;
-    same_part && !enough && open.text.len() + part.len() + 2 <= MAX_BYTES
+    !enough && open.text.len() + part.len() + 2 <= MAX_BYTES
 }
 
 /// A page or a long paragraph in parts that fit. Each ends at the best break that is near enough.

@@ -30,7 +30,27 @@ pub fn terms(text: &str) -> Vec<String> {
             previous = None; // a pair may cross a line break, but not a comma
         }
     }
+
+    for word in words_cut_by_hyphens(text) {
+        terms.push(stemmer.stem(&plain(&word)).into_owned());
+    }
     terms
+}
+
+/// `termi-` at the end of a line and `nation` on the next are one word, but `well-` and `known` are
+/// two. We cannot tell which it is, so the joined word is a term as well as its halves.
+fn words_cut_by_hyphens(text: &str) -> Vec<String> {
+    let is_not_letter = |letter: char| !letter.is_alphabetic() || is_unspaced(letter);
+    let mut words = Vec::new();
+    for (line, next) in text.lines().zip(text.lines().skip(1)) {
+        let Some(line) = line.trim_end().strip_suffix(['-', '‐', '\u{AD}']) else { continue };
+        let start = line.rsplit(is_not_letter).next().unwrap_or_default();
+        let end = next.trim_start().split(is_not_letter).next().unwrap_or_default();
+        if !start.is_empty() && !end.is_empty() {
+            words.push(format!("{start}{end}"));
+        }
+    }
+    words
 }
 
 /// A query's terms, each once. Two Chinese characters by themselves are one word, so only their

@@ -1,5 +1,6 @@
-#[path = "../course.rs"]
+#[path = "../../course.rs"]
 mod course;
+mod meaning;
 
 use lesson_kit::{TempDir, tempdir};
 use lesson_retrieval::{Index, Library, add_tools, terms};
@@ -147,6 +148,34 @@ fn a_file_as_windows_or_an_old_mac_saves_it_gives_the_same_result() {
 }
 
 #[test]
+fn a_word_cut_by_a_hyphen_is_found_whole_and_in_halves() {
+    let shelf = Shelf::new(&[("a.txt", "A well-\r\n  known tea.")]);
+    shelf.add_sample("hyphen.pdf");
+    assert_eq!(shelf.best("termination"), "hyphen.pdf, page 1");
+    assert_eq!(shelf.best("known"), "a.txt, lines 1-2");
+    assert!(!terms("10-\n20").contains(&"1020".to_string()));
+}
+
+#[test]
+fn rows_from_far_down_a_table_come_with_its_header() {
+    for (name, top, header, row) in [
+        ("a.csv", "", "Item,Debit,Credit", "Rent,500,"),
+        ("a.CSV", "\u{feff}\"March, all shops\",,\r\n,,\r\n", "Item,Debit,Credit", "Rent,500,"),
+        ("a.csv", "sep=;\nMarch, all shops\n", "Item;Debit;Credit", "Rent;5,00;1,50"),
+        ("a.tsv", "March\n\n", "\tDebit\tCredit", "Rent\t500\t70"),
+    ] {
+        let rows = format!("{row}\n").repeat(300);
+        let shelf = Shelf::new(&[(name, &format!("{top}{header}\n{rows}Samovar"))]);
+        let result = shelf.search("samovar");
+        assert_eq!(result.lines().nth(1), Some(&*format!("[top row] {header}")), "{top}");
+        assert_eq!(shelf.library().passages()[0].header, "");
+    }
+
+    let prose = "One, two, three.\n".repeat(300) + "Samovar";
+    assert!(!Shelf::new(&[("a.txt", &prose)]).search("samovar").contains("[top row]"));
+}
+
+#[test]
 fn new_changed_and_deleted_files_are_noticed() {
     let shelf = Shelf::new(&[("b.txt", "sencha"), ("c.txt", "oolong")]);
     assert!(shelf.search("matcha").starts_with("No passage"));
@@ -163,9 +192,9 @@ fn new_changed_and_deleted_files_are_noticed() {
 fn files_that_cannot_be_read_are_named_and_the_rest_are_searched() {
     let shelf = Shelf::new(&[("a.txt", "tea"), ("talk.pptx", "PK"), ("~$terms.docx", "x")]);
     shelf.write("old.txt", b"caf\xE9");
-    ["receipt.pdf", "old-font.pdf"].iter().for_each(|name| shelf.add_sample(name));
+    ["receipt.pdf", "locked.pdf"].iter().for_each(|name| shelf.add_sample(name));
     for result in [shelf.search("tea"), shelf.search("zebra")] {
-        for wanted in ["in full: 4]", "scanned", "old-font.pdf", "UTF-8", "talk.pptx"] {
+        for wanted in ["in full: 4]", "scanned", "locked.pdf", "UTF-8", "talk.pptx"] {
             assert!(result.contains(wanted), "no {wanted:?} in {result}");
         }
     }
@@ -205,7 +234,7 @@ fn results_fit_the_cap_and_say_how_to_get_the_rest() {
 fn a_bad_call_is_told_what_is_wrong() {
     let shelf = Shelf::new(&[("a.txt", "tea"), ("code/main.rs", "tea")]);
     for (args, cause) in [
-        (json!({}), "`query` is missing"),
+        (json!({}), "`query`"),
         (json!({"query": " ?! "}), "no words"),
         (json!({"query": "tea", "limit": "many"}), "`limit`"),
         (json!({"query": "tea", "offset": 2}), "the last is 1"),
@@ -229,7 +258,8 @@ fn most_direct_questions_about_the_course_find_their_page() {
         assert!(page.exists(), "questions.tsv names {}, which is no lesson", question.lesson);
     }
     questions.retain(|question| question.kind == "direct");
-    let ranks = questions.iter().filter_map(|question| course::rank(&library, question));
+    let ranks =
+        questions.iter().filter_map(|question| course::rank(&library, None, question).unwrap());
     let hits = ranks.filter(|rank| *rank <= 5).count();
-    assert!(hits * 4 >= questions.len() * 3, "{}", course::hit_rates(&library).unwrap());
+    assert!(hits * 4 >= questions.len() * 3, "{}", course::hit_rates(&library, None).unwrap());
 }
