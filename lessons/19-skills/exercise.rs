@@ -1,15 +1,27 @@
-//! Lesson 19: let the user pick the skill. Check it with `cargo lesson check 19`.
+//! Lesson 19: load a skill on demand. Check it with `cargo lesson check 19`.
+//! See it work with `cargo lesson run 19`.
 
 use lesson_skills::Skill;
 use miniagent::Result;
 
-/// Turns what the user typed into the task that the model is sent.
-/// `/refunds order 12` becomes that skill's `body`, and then `order 12`.
-#[allow(unused_variables)] // only until you use `skills`
-fn expand(typed: &str, skills: &[Skill]) -> Result<String> {
-    // TODO: if `typed` starts with `/`, its first word names a skill. If no skill has that name,
-    // return an error that lists the names. Leave any other text as it is.
-    Ok(typed.to_string())
+/// The text to add to the system prompt. It tells the model to call `load_skill`, and has one line
+/// for each skill, with the skill's `name` and `description`. It never holds a `body`.
+pub fn menu(skills: &[Skill]) -> String {
+    // TODO: this sends every skill in full, with every request.
+    let mut text = String::new();
+    for skill in skills {
+        text += &skill.body;
+    }
+    text
 }
 
+/// What the tool `load_skill` returns: the `body` of the skill called `name`, in any letter case.
+/// If there is no such skill, the error lists the names that the model can use.
+#[allow(unused_variables)] // only until you use them
+pub fn load_skill(skills: &[Skill], name: &str) -> Result<String> {
+    // TODO
+    Err("load_skill is not written yet".into())
+}
+
+#[cfg(test)]
 mod checks;

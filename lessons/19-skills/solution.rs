@@ -3,21 +3,26 @@
 use lesson_skills::Skill;
 use miniagent::Result;
 
-/// Turns what the user typed into the task that the model is sent.
-/// `/refunds order 12` becomes that skill's `body`, and then `order 12`.
-fn expand(typed: &str, skills: &[Skill]) -> Result<String> {
-    let Some(command) = typed.strip_prefix('/') else {
-        return Ok(typed.to_string());
-    };
-    let (name, task) = command.split_once(' ').unwrap_or((command, ""));
+/// The text to add to the system prompt.
+pub fn menu(skills: &[Skill]) -> String {
+    let mut text = String::from("When a skill fits the task, call load_skill and follow it.");
+    for skill in skills {
+        text += &format!("\n- {}: {}", skill.name, skill.description);
+    }
+    text
+}
+
+/// What the tool `load_skill` returns.
+pub fn load_skill(skills: &[Skill], name: &str) -> Result<String> {
     let mut names = Vec::new();
     for skill in skills {
-        if skill.name == name {
-            return Ok(format!("{}\n\n{task}", skill.body));
+        if skill.name == name.to_lowercase() {
+            return Ok(skill.body.clone());
         }
         names.push(&skill.name);
     }
-    Err(format!("no skill is named {name:?}. There are {names:?}").into())
+    Err(format!("no skill is named {name:?}. Use one of {names:?}").into())
 }
 
+#[cfg(test)]
 mod checks;

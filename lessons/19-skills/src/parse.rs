@@ -1,32 +1,14 @@
 //! Reading a SKILL.md: YAML between two `---` lines, and then Markdown.
 
-use miniagent::{Jail, Result};
+use crate::Skill;
+use miniagent::Result;
 use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
-// The first two are the format's own limits, in characters.
-const MAX_NAME: usize = 64;
-const MAX_DESCRIPTION: usize = 1024;
+// Far above the format's own limits, which only cost a warning. Every request carries these two.
+const MAX_NAME: usize = 256;
+const MAX_DESCRIPTION: usize = 8192;
 const MAX_YAML_TOKENS: usize = 1000;
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Skill {
-    pub name: String,
-    /// On one line. This is all that the model has to choose by.
-    pub description: String,
-    /// The instructions.
-    pub body: String,
-    /// Where its other files are. A built-in skill has none.
-    pub(crate) folder: Option<Folder>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Folder {
-    /// The path from the workspace.
-    pub name: String,
-    pub jail: Jail,
-}
 
 impl Skill {
     /// Reads the text of a SKILL.md. Fields other than `name` and `description` are ignored.
@@ -41,10 +23,6 @@ impl Skill {
         let front = front_matter(&lines[..end])?;
 
         let name = field(&front, "name", MAX_NAME)?.to_lowercase();
-        let is_word = |part: &str| !part.is_empty() && part.chars().all(char::is_alphanumeric);
-        if !name.split('-').all(is_word) {
-            return Err(format!("the name {name:?} must be words joined by single hyphens").into());
-        }
         let description = field(&front, "description", MAX_DESCRIPTION)?;
         let body = lines[end + 1..].join("\n").trim().to_string();
         Ok(Skill { name, description, body, folder: None })
@@ -80,7 +58,7 @@ fn quote_description(line: &str) -> String {
     line.to_string()
 }
 
-/// A required field, on one line, so that it cannot pass for another part of the prompt.
+/// A required field, on one line, so that it cannot look like another part of the prompt.
 fn field(front: &Yaml, name: &str, limit: usize) -> Result<String> {
     let is_wanted = |key: &Yaml| key.as_str().is_some_and(|key| key.eq_ignore_ascii_case(name));
     let found = front.as_hash().into_iter().flatten().find(|(key, _)| is_wanted(key));

@@ -102,9 +102,7 @@ fn a_bad_skill_is_skipped_with_its_cause_and_the_rest_load() {
         (front("name: bad"), "no `description"),
         (front("name: bad\ndescription: [a, b]"), "not text"),
         (front("name: bad\ndescription: \"open"), "line 3"),
-        (front("name: other\ndescription: x"), "same as its folder"),
-        (front("name: ../bad\ndescription: x"), "single hyphens"),
-        (front(&format!("name: bad\ndescription: {}", "x".repeat(1025))), "over 1024"),
+        (front(&format!("name: bad\ndescription: {}", "x".repeat(8193))), "over 8192"),
         (front("a: &a [x]\nb: [*a, *a]"), "alias"),
         (front(&"- ".repeat(50_000)), "too long"),
         ("x".repeat(1_000_001), "too large"),
@@ -119,6 +117,42 @@ fn a_bad_skill_is_skipped_with_its_cause_and_the_rest_load() {
             "{warning}"
         );
     }
+}
+
+#[test]
+fn a_skill_that_breaks_a_rule_of_the_format_is_loaded_with_a_warning() {
+    for (name, description, cause) in [
+        ("other".to_string(), "x".to_string(), "same as its folder"),
+        ("Tea Refunds".to_string(), "x".to_string(), "words with hyphens"),
+        ("a".repeat(65), "x".to_string(), "in 64 characters"),
+        ("odd".to_string(), "x".repeat(1025), "over 1024"),
+    ] {
+        let text = format!("---\nname: {name}\ndescription: {description}\n---\nBody");
+        let (_outside, jail) = workspace(&[("skills/odd/SKILL.md", &text)]);
+        let skills = Skills::load(&jail);
+        let [warning] = &skills.warnings[..] else { panic!("{:?}", skills.warnings) };
+        assert!(warning.starts_with("loaded skills/odd, but") && warning.contains(cause));
+        assert!(skills.prompt("").contains(&format!("- {}: {description}", name.to_lowercase())));
+        assert_eq!(read_skill(&jail, json!({"skill": name})), "Body\n\n[Folder: skills/odd]");
+    }
+}
+
+#[test]
+fn the_user_hears_when_one_of_their_skills_replaces_another() {
+    let files = [("skills/copy/SKILL.md", REFUNDS), ("skills/refunds/SKILL.md", REFUNDS)];
+    let (_outside, jail) = workspace(&files);
+    let skills = Skills::load(&jail);
+    assert_eq!(names(&skills), ["fix-a-bug", "refunds", "total-a-table"]);
+    assert!(skills.warnings[1].contains("replaces skills/copy"), "{:?}", skills.warnings);
+}
+
+#[cfg(unix)]
+#[test]
+fn one_skill_folder_may_be_a_link_to_the_other() {
+    let (_outside, jail) = workspace(&[(".agents/skills/refunds/SKILL.md", REFUNDS)]);
+    std::os::unix::fs::symlink(".agents/skills", jail.root.join("skills")).unwrap();
+    let skills = Skills::load(&jail);
+    assert!(names(&skills).contains(&"refunds") && skills.warnings.is_empty(), "{skills:?}");
 }
 
 #[test]
@@ -143,9 +177,10 @@ fn a_skills_own_files_can_be_read_and_no_others() {
     ]);
     let read = |name, file| read_skill(&jail, json!({"name": name, "file": file}));
     assert_eq!(read("Refunds", "references/reply.md"), "Sorry.");
+    assert_eq!(read("refunds", ".agents/skills/refunds/references/reply.md"), "Sorry.");
     for (name, file, cause) in [
-        ("refunds", "../../../.env", "uses `..`"),
-        ("refunds", "nothing.md", "cannot read"),
+        ("refunds", "../../../.env", ".."),
+        ("refunds", "nothing.md", "its files: SKILL.md, references/reply.md"),
         ("fix-a-bug", "reply.md", "has no files"),
         ("../refunds", "", "Use one of [\"fix-a-bug\", \"refunds\""),
     ] {
