@@ -1,46 +1,54 @@
-use super::read_stream;
-use miniagent::json;
-use std::cell::Cell;
+use super::join_calls;
+use miniagent::{Value, json};
 
-fn lines(done: bool) -> impl Iterator<Item = String> {
-    let line = |text| format!("data: {}", json!({"choices": [{"delta": {"content": text}}]}));
-    let end = done.then(|| "data: [DONE]".to_string());
-    [line("Steep "), line("one "), String::new(), line("minute.")].into_iter().chain(end)
+fn first(index: u32, id: &str, name: &str, piece: &str) -> Value {
+    json!({"index": index, "id": id, "function": {"name": name, "arguments": piece}})
+}
+
+fn more(index: u32, piece: &str) -> Value {
+    json!({"index": index, "function": {"arguments": piece}})
+}
+
+/// Each wanted call is written as `id name(arguments)`.
+fn expect(fragments: &[Value], wanted: &[&str], why: &str) {
+    let calls = join_calls(fragments);
+    let got: Vec<String> =
+        calls.iter().map(|one| format!("{} {}", one.id, one.summary())).collect();
+    assert!(got == wanted, "{why}.\nWanted: {}\nGot:    {}", wanted.join(", "), got.join(", "));
 }
 
 #[test]
-fn the_whole_text_is_returned() {
-    let text = read_stream(lines(true), &mut |_| Ok(())).map_err(|error| error.to_string());
-    let wanted = "Steep one minute.";
-    assert!(text.as_deref() == Ok(wanted), "a whole stream should give {wanted:?}, not {text:?}");
+fn a_call_that_comes_whole_keeps_its_id_name_and_arguments() {
+    let fragments = [first(0, "a", "stock", r#"{"tea":"sencha"}"#)];
+    expect(&fragments, &[r#"a stock({"tea":"sencha"})"#], "Ollama sends a call in one fragment");
 }
 
 #[test]
-fn each_piece_is_shown_once_as_it_arrives() {
-    let (read, mut shown, mut read_at_first) = (Cell::new(0), Vec::new(), None);
-    let _ = read_stream(lines(true).inspect(|_| read.set(read.get() + 1)), &mut |piece| {
-        read_at_first.get_or_insert(read.get());
-        shown.push(piece.to_string());
-        Ok(())
-    });
-    let wanted = ["Steep ", "one ", "minute."];
-    assert!(shown == wanted, "`on_text` should get {wanted:?}, but it got {shown:?}");
-    assert!(read_at_first == Some(1), "show the first piece before you read the second line");
+fn pieces_are_joined_exactly_as_they_came() {
+    let fragments = [first(0, "a", "stock", r#"{"tea":"earl"#), more(0, " "), more(0, r#"grey"}"#)];
+    let why = "add each piece to the end of the arguments, spaces included";
+    expect(&fragments, &[r#"a stock({"tea":"earl grey"})"#], why);
 }
 
 #[test]
-fn an_error_from_on_text_ends_the_reading() {
-    let mut offers = 0;
-    let result = read_stream(lines(true), &mut |_| {
-        offers += 1;
-        Err("Ctrl-C".into())
-    });
-    let passed_on = result.is_err_and(|error| error.to_string() == "Ctrl-C");
-    assert!(passed_on && offers == 1, "when `on_text` fails, return its error at once: use `?`");
+fn the_index_says_which_call_a_piece_belongs_to() {
+    let fragments = [
+        first(0, "a", "stock", r#"{"tea":"#),
+        first(1, "b", "stock", r#"{"tea":"#),
+        more(0, r#""sencha"}"#),
+        more(1, r#""oolong"}"#),
+    ];
+    let wanted = [r#"a stock({"tea":"sencha"})"#, r#"b stock({"tea":"oolong"})"#];
+    expect(&fragments, &wanted, "a piece belongs to its `index`, and not to the latest call");
 }
 
 #[test]
-fn a_stream_with_no_end_is_an_error() {
-    let result = read_stream(lines(false), &mut |_| Ok(()));
-    assert!(result.is_err(), "with no [DONE] the reply may be half of one, so return an `Err`");
+fn a_first_fragment_may_have_no_arguments_yet() {
+    let name_only = json!({"index": 0, "id": "a", "function": {"name": "clock"}});
+    expect(&[name_only, more(0, "{}")], &["a clock({})"], "a missing piece adds nothing");
+}
+
+#[test]
+fn a_reply_with_no_fragments_has_no_calls() {
+    expect(&[], &[], "this reply was only text");
 }

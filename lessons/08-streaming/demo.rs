@@ -10,7 +10,7 @@ const ADVICE: &str = "Use water at 75 degrees, steep for one minute, and pour ou
 const PACE: Duration = Duration::from_millis(30);
 
 fn main() -> ExitCode {
-    Lesson::new(8, "With it, text shows as it arrives and Ctrl-C stops the turn.")
+    Lesson::new(8, "With --live, text shows as it arrives and Ctrl-C stops the turn.")
         .option("--compare", "with --live: time the first text, blocking and streaming")
         .start(demo, live)
 }
@@ -23,8 +23,12 @@ fn live(lesson: &Lesson) -> Result<u8> {
         // went first.
         eprintln!("Warming the model up, and then asking three times each way…");
         client.ask(vec![Message::new(Role::User, question)])?;
-        return (0..3).try_for_each(|_| compare(&client, question)).map(|()| 0);
+        for _ in 0..3 {
+            compare(&client, question)?;
+        }
+        return Ok(0);
     }
+
     let stop = StopFlag::default();
     let mut agent = lesson.agent(Arc::new(Streaming::new(client, stop.clone())))?;
     stop.attach(&mut agent);
@@ -56,7 +60,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
         agent.memory.messages.len()
     );
 
-    heading("And carry on");
+    heading("And continue");
     agent.hooks.pop();
     stop.reset();
     eprintln!("You> Sorry, go on.");
@@ -68,7 +72,8 @@ fn compare(client: &Client, question: &str) -> Result<()> {
     let request = Request { messages: vec![Message::new(Role::User, question)], tools: vec![] };
     let streaming = Streaming::new(client.clone(), StopFlag::default());
     for (name, model) in [("blocking ", client as &dyn Model), ("streaming", &streaming)] {
-        let (started, mut first) = (Instant::now(), None);
+        let started = Instant::now();
+        let mut first = None;
         let reply = model.chat(&request, &mut |_| {
             first.get_or_insert(started.elapsed().as_millis());
             Ok(())
@@ -96,7 +101,7 @@ impl Hook for Impatient {
 
 /// It thinks first, with its tags split as they can be, and is equally slow either way.
 fn script(stream: bool) -> Response {
-    let mut pieces = vec!["<th", "ink>Green tea scalds.</", "think>"];
+    let mut pieces = vec!["<th", "ink>Not too hot.</", "think>"];
     pieces.extend(ADVICE.split_inclusive(' '));
     if !stream {
         thread::sleep(PACE * (pieces.len() as u32 + 1));

@@ -1,24 +1,24 @@
-//! Lesson 8: read a stream. Check it with `cargo lesson check 8`.
+//! Lesson 8: join a stream's fragments into calls. Check it with `cargo lesson check 8`.
+#![allow(unused_imports, unused_variables)] // only until you use them
 
-use miniagent::{OnText, Result, Value};
+use miniagent::{ToolCall, Value, json};
 
-/// Reads a stream's lines as they arrive, and returns the whole text.
-fn read_stream(lines: impl Iterator<Item = String>, on_text: OnText) -> Result<String> {
-    // TODO: this shows nothing until the end, and takes half a reply for a whole one.
-    // 1. Give each piece to `on_text` as it comes, and give up at once if that fails.
-    // 2. If the lines run out before `[DONE]`, return an error.
-    let mut text = String::new();
-    for line in lines {
-        let Some(data) = line.strip_prefix("data: ") else { continue };
-        if data == "[DONE]" {
-            break;
-        }
-        let chunk: Value = data.parse()?;
-        let piece = chunk["choices"][0]["delta"]["content"].as_str().unwrap_or_default();
-        text += piece;
-    }
-    on_text(&text)?;
-    Ok(text)
+/// `fragments` are the items of every delta's `tool_calls`, in the order that they arrived:
+///
+/// ```text
+/// {"index": 0, "id": "a", "function": {"name": "calculator", "arguments": "{\"expr"}}
+/// {"index": 0, "function": {"arguments": "ession\": \"6*7\"}"}}
+/// ```
+///
+/// `index` says which call a fragment belongs to. Calls begin in the order 0, 1, 2…, but their
+/// later fragments can be mixed. Only a call's first fragment has its `id` and `name`. Any fragment
+/// may have a piece of its `arguments`.
+///
+/// `ToolCall::new(name, json!({}))` makes a call, whose `id` and `function.arguments` you can set.
+pub fn join_calls(fragments: &[Value]) -> Vec<ToolCall> {
+    // TODO: this loses every call.
+    Vec::new()
 }
 
+#[cfg(test)]
 mod checks;

@@ -1,21 +1,29 @@
 //! Lesson 8's solution.
 
-use miniagent::{OnText, Result, Value};
+use miniagent::{ToolCall, Value, json};
 
-/// Reads a stream's lines as they arrive, and returns the whole text.
-fn read_stream(lines: impl Iterator<Item = String>, on_text: OnText) -> Result<String> {
-    let mut text = String::new();
-    for line in lines {
-        let Some(data) = line.strip_prefix("data: ") else { continue };
-        if data == "[DONE]" {
-            return Ok(text);
+/// A new `index` begins a call, and every fragment adds to the arguments of its own call.
+pub fn join_calls(fragments: &[Value]) -> Vec<ToolCall> {
+    let mut calls: Vec<ToolCall> = Vec::new();
+
+    for fragment in fragments {
+        let index = fragment["index"].as_u64().unwrap_or(0) as usize;
+        let function = &fragment["function"];
+
+        if index == calls.len() {
+            let mut call = ToolCall::new(function["name"].as_str().unwrap_or(""), json!({}));
+            call.id = fragment["id"].as_str().unwrap_or("").to_string();
+            call.function.arguments.clear();
+            calls.push(call);
         }
-        let chunk: Value = data.parse()?;
-        let piece = chunk["choices"][0]["delta"]["content"].as_str().unwrap_or_default();
-        on_text(piece)?;
-        text += piece;
+
+        // A piece is not JSON by itself, so we join text and parse nothing.
+        if let Some(call) = calls.get_mut(index) {
+            call.function.arguments += function["arguments"].as_str().unwrap_or("");
+        }
     }
-    Err("the stream ended before the reply did".into())
+    calls
 }
 
+#[cfg(test)]
 mod checks;

@@ -1,4 +1,4 @@
-//! The first Ctrl-C stops the turn. The second ends the program, for a tool that will not listen.
+//! The first Ctrl-C stops the turn. The second ends the program, for a tool that ignores the flag.
 
 use crate::StopFlag;
 use miniagent::{Result, console::show};
@@ -9,7 +9,7 @@ use std::{process, thread, time::Duration};
 
 /// The status that a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
-/// The prompt takes Ctrl-C to mean "clear this line". So after a stop we keep it back for a moment,
+/// The prompt takes Ctrl-C to mean "clear this line". So after a stop we delay the prompt a little,
 /// or a quick second press would land there and not exit.
 const SECOND_PRESS: Duration = Duration::from_millis(700);
 
@@ -22,7 +22,9 @@ impl CtrlC {
     /// From now on, Ctrl-C raises `stop`. A program can do this only once.
     pub fn catch(stop: &StopFlag) -> Result<CtrlC> {
         let ctrl_c = CtrlC { stop: stop.clone(), pressed: Arc::default() };
-        let (stop, pressed) = (stop.clone(), ctrl_c.pressed.clone());
+        let stop = stop.clone();
+        let pressed = ctrl_c.pressed.clone();
+
         ctrlc::set_handler(move || {
             let _ = writeln!(stderr());
             if pressed.swap(true, SeqCst) {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 pub(crate) struct Events<R> {
     reader: R,
-    /// The lines that are no part of an event stream. `None` once we know that this is one.
+    /// The lines that are not part of an event stream. `None` once we know that this is one.
     plain: Option<String>,
 }
 
@@ -20,9 +20,10 @@ impl<R: BufRead> Events<R> {
         if self.reader.read_line(&mut line)? == 0 {
             return Ok(None);
         }
+
         let line = line.trim_start_matches('\u{feff}');
         match line.split_once(':') {
-            // An error may have a field of its own. Dressed as data, it is reported like any other.
+            // An error may have a field of its own. Turned into data, it is reported like any other.
             Some(("error", words)) => {
                 return Ok(Some(miniagent::json!({"error": words.trim()}).to_string()));
             }
@@ -32,7 +33,11 @@ impl<R: BufRead> Events<R> {
             }
             // A line that starts with a colon is a comment, sent to keep the connection open.
             Some(("" | "event" | "id" | "retry", _)) => {}
-            _ => self.plain.iter_mut().for_each(|plain| plain.push_str(line)),
+            _ => {
+                if let Some(plain) = &mut self.plain {
+                    plain.push_str(line);
+                }
+            }
         }
         Ok(Some(String::new()))
     }

@@ -1,8 +1,7 @@
-//! The streaming model. The body, the POST, the retries and the decoding are the core client's.
+//! The streaming model. The body, the POST and the retries are the core client's.
 
-use crate::{StopFlag, draft::Draft, events::Events, interruptible, thinking::Thinking};
-use miniagent::model::{client::Client, decode::decode};
-use miniagent::{Model, OnText, Reply, Request, Result, Value, console, json};
+use crate::{StopFlag, events::Events, interruptible, stream};
+use miniagent::{Client, Model, OnText, Reply, Request, Result, Value, console, json};
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufReader};
 use std::{sync::Arc, thread, time::Duration};
@@ -38,6 +37,7 @@ impl Model for Streaming {
         if !self.client.sets_field("stream_options") {
             body["stream_options"] = json!({"include_usage": true});
         }
+
         let client = self.client.clone();
         let on_retry = self.on_retry.clone();
         let call = move |on_text: OnText| post(&client, &body, on_text, &on_retry);
@@ -47,8 +47,9 @@ impl Model for Streaming {
 
 /// `Client::post` tries again if our closure gives it an `Err`, and not if it gives `Ok(Err(…))`.
 fn post(client: &Client, body: &Value, on_text: OnText, on_retry: &OnRetry) -> Result<Reply> {
-    // `post` only lends its closure things to read. A cell lets it change them all the same.
-    let (on_text, shown) = (RefCell::new(on_text), Cell::new(false));
+    // Two closures share these. A cell lets them change a value that they have only borrowed.
+    let on_text = RefCell::new(on_text);
+    let shown = Cell::new(false);
     let show = |text: &str| {
         shown.set(shown.get() || !text.is_empty());
         on_text.borrow_mut()(text)
@@ -62,48 +63,23 @@ fn post(client: &Client, body: &Value, on_text: OnText, on_retry: &OnRetry) -> R
     };
 
     client.post_watched(body, &mut wait, |response| {
-        let stream = response.into_with_config().limit(MAX_STREAM_BYTES).reader();
-        match read(client, Events::new(BufReader::new(stream)), &mut |text| show(text)) {
-            // Words cannot be taken back, and a second try would not say the same ones.
-            Err(error) if shown.get() => Ok(Err(client.error(&broke_off(&error), ""))),
-            result => Ok(result?),
+        let reader = response.into_with_config().limit(MAX_STREAM_BYTES).reader();
+        let events = Events::new(BufReader::new(reader));
+        let error = match stream::read(client, events, &mut |text| show(text)) {
+            Ok(reply) => return Ok(Ok(reply)),
+            Err(error) => error,
+        };
+
+        // Only a dropped connection is tried again, and only if nothing has been shown.
+        // Words cannot be taken back, and a second try would not say the same ones.
+        match error.downcast::<io::Error>() {
+            Ok(dropped) if shown.get() => Ok(Err(client.error(&broke_off(&dropped), ""))),
+            Ok(dropped) => Err((*dropped).into()),
+            Err(other) => Ok(Err(other)),
         }
     })?
 }
 
 fn broke_off(error: &io::Error) -> String {
     format!("the reply broke off ({error}). Ask again, and if it timed out, raise LLM_TIMEOUT")
-}
-
-/// The outer `Err` is the connection's fault, and the inner one is anything else.
-fn read(
-    client: &Client,
-    mut events: Events<impl io::BufRead>,
-    on_text: OnText,
-) -> io::Result<Result<Reply>> {
-    let (mut draft, mut thinking) = (Draft::default(), Thinking::default());
-    loop {
-        // Once the server has finished, a connection that drops costs us only the token counts.
-        let data = match events.next() {
-            Err(_) if draft.finished => None,
-            result => result?,
-        };
-        let Some(data) = data else { break };
-        if data == "[DONE]" {
-            draft.finished = true;
-            break;
-        }
-        let result = draft.add(&data).map_err(|error| client.error(&error.to_string(), &data));
-        if let Err(error) = result.and_then(|text| on_text(&thinking.hide(&text))) {
-            return Ok(Err(error));
-        }
-    }
-    let whole = match events.plain_body() {
-        Some(body) => body,
-        None if draft.finished => draft.into_response().to_string(),
-        // Half a reply can hold half a call, such as a file's first half. None of it may run.
-        None => return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the stream ended early")),
-    };
-    let reply = decode(&whole).map_err(|error| client.error(&error.to_string(), &whole));
-    Ok(on_text(&thinking.rest()).and(reply))
 }

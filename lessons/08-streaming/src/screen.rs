@@ -1,9 +1,10 @@
-//! Streamed text is provisional, so it goes to stderr. The answer goes to stdout at the end,
+//! Streamed text may not be the answer, so it goes to stderr. The answer goes to stdout at the end,
 //! unless the person is already looking at it.
 
+use lesson_common::lock;
 use miniagent::{Agent, Event, Hook, Outcome, Result, console};
 use std::io::{IsTerminal, Write, stderr, stdout};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// The hook that prints text as it arrives. Clones are the same screen.
 #[derive(Clone, Default)]
@@ -26,22 +27,18 @@ impl Screen {
 
     /// Use in place of [`console::report`]. It does the same, but never shows an answer twice.
     pub fn report(&self, outcome: &Outcome) -> u8 {
-        let shown = std::mem::take(&mut *self.shown()).text;
+        let shown = std::mem::take(&mut *lock(&self.0)).text;
         let in_view = |answer: &str| shown.trim_end().ends_with(&printable(answer));
         match outcome {
             Outcome::Answered(answer) if in_view(answer) && one_terminal() => 0,
             _ => console::report(outcome),
         }
     }
-
-    fn shown(&self) -> MutexGuard<'_, Shown> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Hook for Screen {
     fn watch(&mut self, event: Event) -> Result<()> {
-        let mut shown = self.shown();
+        let mut shown = lock(&self.0);
         if let Event::Text(piece) = event {
             let piece = printable(piece);
             let _ = write!(stderr(), "{piece}");
