@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 pub struct Record {
     /// Milliseconds since the trace began.
     pub at_ms: u64,
+    /// In a tool's result: when the tool began. A batch's results are all written at its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started_ms: Option<u64>,
     #[serde(flatten)]
     pub entry: Entry,
 }

@@ -13,7 +13,7 @@ pub struct Row {
     pub failed: bool,
     pub start_ms: u64,
     pub end_ms: u64,
-    /// How long the work took. A tool's row may last longer, waiting for the rest of its batch.
+    /// How long the work took, if it ended.
     pub ms: Option<u64>,
     pub usage: Option<Usage>,
     /// Each has a title and the full text.
@@ -34,12 +34,14 @@ pub fn rows(recording: &Recording) -> Vec<Row> {
             finish(&mut rows[place], record);
         }
     }
+
     for row in &mut rows {
         if row.ms.is_none() && matches!(row.kind, "model" | "tool") {
             row.summary += "(never finished)";
             row.failed = true;
         }
     }
+
     if recording.cut {
         let start_ms = recording.records.last().map_or(0, |record| record.at_ms);
         let row = said("note", "The last line was cut short, and is left out.");
@@ -86,12 +88,11 @@ fn finish(row: &mut Row, record: &Record) {
     row.end_ms = record.at_ms;
     match &record.entry {
         Entry::Reply { ms, message, usage, cut_short, .. } => {
-            (row.ms, row.usage, row.failed) = (Some(*ms), *usage, *cut_short);
-            let names = message.tool_calls.iter().map(|call| call.function.name.as_str());
-            row.summary = match names.collect::<Vec<_>>().join(", ") {
-                names if names.is_empty() => format!("says: {}", message.content),
-                names => format!("calls {names}"),
-            };
+            row.ms = Some(*ms);
+            row.usage = *usage;
+            row.failed = *cut_short;
+
+            row.summary = reply_summary(message);
             if *cut_short {
                 row.summary.insert_str(0, "(cut short) ");
             }
@@ -99,17 +100,32 @@ fn finish(row: &mut Row, record: &Record) {
             row.panels.push((title.into(), message_text(message)));
         }
         Entry::NoReply { ms, error, .. } => {
-            (row.ms, row.failed) = (Some(*ms), true);
+            row.ms = Some(*ms);
+            row.failed = true;
             row.summary = format!("no reply: {error}");
             row.panels.push(("Error".into(), error.clone()));
         }
         Entry::Result { ms, ok, text, .. } => {
-            (row.ms, row.failed) = (Some(*ms), !ok);
+            // The record's own time is the end of the whole batch. If it does not say when this
+            // call began, the bar starts where the model asked for the call.
+            row.start_ms = record.started_ms.unwrap_or(row.start_ms);
+            row.end_ms = row.start_ms.saturating_add(*ms);
+
+            row.ms = Some(*ms);
+            row.failed = !ok;
             row.summary += text.trim();
             row.panels.push(("Result".into(), text.clone()));
         }
         _ => {}
     }
+}
+
+fn reply_summary(message: &Message) -> String {
+    if message.tool_calls.is_empty() {
+        return format!("says: {}", message.content);
+    }
+    let names: Vec<&str> = message.tool_calls.iter().map(|call| &*call.function.name).collect();
+    format!("calls {}", names.join(", "))
 }
 
 fn said(kind: &'static str, text: &str) -> Row {

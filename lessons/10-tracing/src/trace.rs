@@ -78,12 +78,19 @@ impl Trace {
         self.write(Entry::Note { text: text.to_string() });
     }
 
-    /// One line in one write, with no buffer, so a crash loses at most the line being written.
+    /// Adds a record of what is happening now.
     pub fn write(&self, entry: Entry) {
+        self.write_line(entry, None);
+    }
+
+    /// One line in one write, with no buffer, so a crash loses at most the line being written.
+    fn write_line(&self, entry: Entry, started: Option<Instant>) {
         let mut slot = lock(&self.file);
         let Some(file) = slot.as_mut() else { return };
 
-        let mut line = json!(Record { at_ms: self.began.elapsed().as_millis() as u64, entry });
+        let ms = |time: Instant| time.duration_since(self.began).as_millis() as u64;
+        let record = Record { at_ms: ms(Instant::now()), started_ms: started.map(ms), entry };
+        let mut line = json!(record);
         self.secrets.hide_in(&mut line);
 
         // A full disk must not end the task. But we write no more, so half a line stays the last.
@@ -138,13 +145,16 @@ impl Hook for Trace {
                 name: call.function.name.clone(),
                 arguments: call.function.arguments.clone(),
             }),
-            Event::Observed(call, observation) => self.write(Entry::Result {
-                id: call.id.clone(),
-                name: call.function.name.clone(),
-                ms: observation.duration.as_millis() as u64,
-                ok: observation.ok,
-                text: observation.text.clone(),
-            }),
+            Event::Observed(call, observation) => {
+                let entry = Entry::Result {
+                    id: call.id.clone(),
+                    name: call.function.name.clone(),
+                    ms: observation.duration.as_millis() as u64,
+                    ok: observation.ok,
+                    text: observation.text.clone(),
+                };
+                self.write_line(entry, observation.started);
+            }
             Event::Finished(outcome) => {
                 let (name, text) = ending(outcome);
                 self.write(Entry::End { outcome: name.to_string(), text });

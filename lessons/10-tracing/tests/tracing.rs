@@ -192,3 +192,39 @@ fn traced_text_stays_text_in_every_view() {
     }
     assert!(markdown.contains("# Heading"));
 }
+
+#[test]
+fn each_call_of_a_batch_has_a_bar_of_its_own() {
+    let mut lines = Vec::new();
+    for id in ["slow", "quick", "later"] {
+        lines.push(json!({"at_ms": 0, "type": "call", "id": id, "name": id, "arguments": "{}"}));
+    }
+    for (id, started_ms, ms) in [("slow", 0, 800), ("quick", 0, 100), ("later", 800, 200)] {
+        lines.push(json!({"at_ms": 1000, "type": "result", "id": id, "name": id, "ok": true,
+            "text": "", "started_ms": started_ms, "ms": ms}));
+    }
+    let file: String = lines.iter().map(|line| format!("{line}\n")).collect();
+
+    let html = Recording::parse(file.as_bytes()).unwrap().html();
+    let bars = html.split("margin-left:").skip(1).map(|rest| rest.split('\'').next().unwrap());
+    let wanted = ["0.0%;width:80.0%", "0.0%;width:10.0%", "80.0%;width:20.0%"];
+    assert_eq!(bars.collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn a_result_says_when_its_own_call_began() {
+    let (folder, mut config) = start();
+    let slow = Server::start(|_| {
+        thread::sleep(std::time::Duration::from_millis(20));
+        Response::error(400, "no")
+    });
+    config.set("SEARCH_URL", &slow.url);
+    let batch = [("search", json!({"query": "tea"})), ("calculator", json!({"expression": "1"}))];
+    let model = Scripted::new([lesson_kit::calls(batch), say("Done")]);
+    let (mut agent, trace) = traced(&folder, &config, model);
+    agent.run("Go");
+
+    let records = Recording::open(trace.path()).unwrap().records;
+    let starts: Vec<u64> = records.iter().filter_map(|record| record.started_ms).collect();
+    assert!(starts.len() == 2 && starts[1] >= starts[0] + 20, "{starts:?}");
+}
