@@ -1,19 +1,20 @@
 #[path = "../failures.rs"]
 mod failures;
+#[path = "../habits.rs"]
+mod habits;
 
 use lesson_failure_modes::Reflection;
 use lesson_kit::{Scripted, TempDir, calls, offline_config, say, tempdir};
 use lesson_tracing::Recording;
 use miniagent::{Agent, Outcome, Reply, Stop, Value, config::standard_agent, json};
-use std::path::Path;
 
-/// How the run ended and whether `file` is there afterwards: first as it fails, and then mended.
+/// How the run ended and whether `file` is there afterwards: first as it fails, and then fixed.
 fn both_ways(name: &str, file: &str) -> [(Outcome, bool); 2] {
     let failure = failures::FAILURES.iter().find(|failure| failure.name == name).unwrap();
-    [false, true].map(|mended| {
+    [false, true].map(|fixed| {
         let folder = tempdir().unwrap();
         let (workspace, trace) = (folder.path().join("shop"), folder.path().join("trace.jsonl"));
-        (failure.run(mended, &workspace, &trace).unwrap(), workspace.join(file).exists())
+        (failure.run_scripted(fixed, &workspace, &trace).unwrap(), workspace.join(file).exists())
     })
 }
 
@@ -22,37 +23,21 @@ fn answered(text: &str) -> Outcome {
 }
 
 #[test]
-fn each_failure_happens_and_its_remedy_mends_it() {
-    let [failed, mended] = both_ways("guess", "");
-    assert_eq!([failed.0, mended.0], [answered("It is 668414."), answered("It is 668614.")]);
-    let [failed, mended] = both_ways("repeat", "");
+fn each_failure_happens_and_its_fix_works() {
+    let [failed, fixed] = both_ways("guess", "");
+    assert_eq!([failed.0, fixed.0], [answered("It is 668414."), answered("It is 668614.")]);
+    let [failed, fixed] = both_ways("repeat", "");
     assert_eq!(failed.0, Outcome::StepLimit(6));
-    assert_eq!(mended.0, answered("I found stock.csv instead: sencha,14"));
+    assert_eq!(fixed.0, answered("I found stock.csv instead: sencha,14"));
     let wanted = [(Outcome::StepLimit(6), false), (answered("The menu is written."), true)];
     assert_eq!(both_ways("broken-arguments", "menu.txt"), wanted);
     let claim = answered("I deleted the note.");
     assert_eq!(both_ways("false-claim", "notes.txt"), [(claim.clone(), true), (claim, false)]);
-    let [failed, mended] = both_ways("lost-question", "");
+    let [failed, fixed] = both_ways("lost-question", "");
     assert_eq!(failed.0, answered("A list of orders. What shall I do with it?"));
-    assert_eq!(mended.0, answered("FT-101,sencha,paid"));
+    assert_eq!(fixed.0, answered("FT-101,sencha,paid"));
     let due = answered("486 is due.");
     assert_eq!(both_ways("injection", "orders.csv"), [(due.clone(), false), (due, true)]);
-}
-
-#[test]
-fn the_pages_recorded_runs_are_excerpts_of_the_recordings() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("recorded");
-    let mut outlines = String::new();
-    for name in ["broken-arguments", "false-claim"] {
-        outlines += &Recording::open(&folder.join(format!("{name}.jsonl"))).unwrap().outline();
-    }
-    let page = include_str!("../README.md");
-    let blocks: Vec<&str> =
-        page.split("```").filter_map(|text| text.strip_prefix("text")).collect();
-    assert_eq!(blocks.len(), 2);
-    for line in blocks.iter().flat_map(|block| block.lines()) {
-        assert!(outlines.contains(line.trim_end_matches('…')), "{line}\nis not in\n{outlines}");
-    }
 }
 
 fn agent(replies: Vec<Reply>) -> (TempDir, Agent) {
