@@ -1,11 +1,12 @@
-use lesson_http_api::{FLAGS, ModelSource, Options, Server, stand_in};
+use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG};
+use lesson_http_api::{stand_in, with_user_settings};
 use lesson_kit::Lesson;
 use miniagent::{Result, console::show};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut lesson = Lesson::new(24, "Either way, it serves the API until you press Ctrl-C.");
-    for (usage, help) in FLAGS {
+    for (usage, help) in FLAGS.into_iter().chain([WORKSPACE_FLAG]) {
         lesson = lesson.option(usage, help);
     }
     lesson.start(demo, live)
@@ -24,8 +25,12 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn serve(lesson: &Lesson, model: ModelSource) -> Result<()> {
-    let options = Options::from_flags(|flag| lesson.value(flag), &lesson.folder)?;
-    let server = Server::bind(&lesson.config, model, &options)?;
+    let mut options = Options::from_flags(|flag| lesson.value(flag), &lesson.folder)?;
+    options.temporary = !lesson.has("--live") && !lesson.has("--data");
+    options.program = Some("cargo lesson 24".to_string());
+    let config = with_user_settings(&lesson.config, &options)?;
+
+    let server = Server::bind(&config, model, &options)?;
     show("Data", &options.data.display().to_string());
     show("Serving", &server.url());
     server.serve(axum::Router::new())

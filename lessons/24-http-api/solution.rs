@@ -3,7 +3,7 @@
 use miniagent::{Agent, Outcome, Result};
 
 /// Runs one task for a handler. It hands the agent back too, for the session's next message.
-async fn run(mut agent: Agent, task: String) -> Result<(Agent, Outcome)> {
+pub async fn run(mut agent: Agent, task: String) -> Result<(Agent, Outcome)> {
     let worker = tokio::task::spawn_blocking(move || {
         let outcome = agent.run(&task);
         (agent, outcome)
@@ -11,4 +11,5 @@ async fn run(mut agent: Agent, task: String) -> Result<(Agent, Outcome)> {
     Ok(worker.await?)
 }
 
+#[cfg(test)]
 mod checks;

@@ -1,40 +1,50 @@
-use super::may_load;
+use super::filter;
+use lesson_web_page::render_through;
 
-fn refused(address: &str, why: &str) {
-    assert!(!may_load(address), "{address} should be refused: {why}");
+fn html(markdown: &str) -> String {
+    render_through(markdown, filter)
 }
 
 #[test]
-fn the_shops_photos_load() {
-    for path in ["jasmine.png", "tins/oolong@2x.jpg?width=400"] {
-        let address = format!("https://photos.ferntea.example/{path}");
-        assert!(may_load(&address), "{address} is one of the shop's photos, and should load");
+fn html_within_a_line_is_shown_as_text() {
+    let html = html("Done. <img src=x onerror=steal()>");
+    assert!(!html.contains("<img"), "an `HtmlInline` node went through, and would run: {html}");
+    assert!(html.contains("&lt;img src=x"), "show the HTML as `Text`. Do not drop it: {html}");
+}
+
+#[test]
+fn a_block_of_html_is_shown_as_text() {
+    let html = html("<script>\nsteal()\n</script>");
+    assert!(!html.contains("<script"), "an `HtmlBlock` node went through, and would run: {html}");
+    assert!(html.contains("steal()"), "show the block's `literal` as `Text`: {html}");
+}
+
+#[test]
+fn an_image_from_a_server_becomes_a_link() {
+    for address in ["https://spy.example/?sales=798", "HTTP://spy.example/a.png"] {
+        let html = html(&format!("![logo]({address})"));
+        assert!(!html.contains("<img"), "the browser would fetch this without a click: {html}");
+        let link = format!(r#"<a href="{address}">logo</a>"#);
+        assert!(html.contains(&link), "make it a `Link`, so that the reader can choose: {html}");
     }
 }
 
 #[test]
-fn letter_case_makes_no_difference() {
-    let address = "HTTPS://Photos.FernTea.example/jasmine.png";
-    assert!(may_load(address), "{address} should load: a browser ignores case in a server's name");
+fn any_other_address_leaves_only_its_words() {
+    for address in ["javascript:steal()", "//spy.example/a.png", "/chat/stream?message=hi"] {
+        for markdown in [format!("[logo]({address})"), format!("![logo]({address})")] {
+            let html = html(&markdown);
+            let why = "is neither a file name nor a web address, so return `NodeValue::Escaped`";
+            assert!(html == "<p>logo</p>\n", "{address} {why}: {html}");
+        }
+    }
 }
 
 #[test]
-fn the_name_counts_only_at_the_start() {
-    let why = "the request goes to spy.example, and the shop's name is only in its query";
-    refused("https://spy.example/?from=https://photos.ferntea.example/", why);
-    refused("https://myphotos.ferntea.example/a.png", "that is another server");
-}
-
-#[test]
-fn the_name_must_end_where_the_shops_does() {
-    let why = "that name ends in spy.example, so spy.example owns it";
-    refused("https://photos.ferntea.example.spy.example/a.png", why);
-    let why = "what comes before @ is a user name, and the server is spy.example";
-    refused("https://photos.ferntea.example@spy.example/a.png", why);
-}
-
-#[test]
-fn only_https_will_do() {
-    let why = "anyone on the network can read a plain HTTP address, and what it carries";
-    refused("http://photos.ferntea.example/jasmine.png", why);
+fn what_is_harmless_stays() {
+    let markdown =
+        "# Tea\n\n**Hot** `<b>` ![tin](tins/a.png) [menu](menu.md) [us](https://a.example)";
+    let unfiltered = render_through(markdown, |node| node);
+    let html = html(markdown);
+    assert!(html == unfiltered, "none of this needs to change:\n{unfiltered}but it became\n{html}");
 }

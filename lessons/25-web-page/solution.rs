@@ -1,10 +1,25 @@
 //! Lesson 25's solution.
 
-/// Whether the page may load the image at `address`, which a model wrote.
-/// Fern Tea keeps its photos at `https://photos.ferntea.example/`, and trusts no other server.
-fn may_load(address: &str) -> bool {
-    // The last slash ends the server's name. Whatever follows can only be a path on that server.
-    address.to_ascii_lowercase().starts_with("https://photos.ferntea.example/")
+use comrak::nodes::NodeValue;
+use lesson_web_page::{is_file_name, is_web_address};
+
+/// Gets each node of a model's reply, and returns the node to show in its place.
+pub fn filter(node: NodeValue) -> NodeValue {
+    match node {
+        NodeValue::HtmlInline(tag) => NodeValue::Text(tag.into()),
+        NodeValue::HtmlBlock(block) => NodeValue::Text(block.literal.into()),
+        NodeValue::Image(link) if is_file_name(&link.url) => NodeValue::Image(link),
+        // A link loads nothing until the reader clicks it.
+        NodeValue::Image(link) | NodeValue::Link(link) => {
+            if is_file_name(&link.url) || is_web_address(&link.url) {
+                NodeValue::Link(link)
+            } else {
+                NodeValue::Escaped
+            }
+        }
+        other => other,
+    }
 }
 
+#[cfg(test)]
 mod checks;

@@ -1,10 +1,12 @@
 //! What all the handlers share.
 
+use crate::journal::{Bell, Journal};
 use crate::{ApiError, Options, error::ApiResult, live::Live};
+use lesson_common::lock;
 use lesson_sessions::{Parts, SessionId, Store};
 use miniagent::{Jail, Value};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// An agent can hold whole programs: its MCP servers, a browser and the commands it left running.
 const MAX_IDLE: usize = 10;
@@ -14,6 +16,8 @@ const MAX_IDLE: usize = 10;
 pub struct App {
     pub(crate) store: Store,
     pub(crate) capabilities: Arc<Value>,
+    /// Rung when the list of sessions may look different.
+    pub(crate) list_bell: Bell,
     parts: Parts,
     options: Options,
     /// The sessions in use since the server started.
@@ -23,7 +27,8 @@ pub struct App {
 impl App {
     pub(crate) fn new(store: Store, parts: Parts, options: Options, capabilities: Value) -> App {
         let capabilities = Arc::new(capabilities);
-        App { store, capabilities, parts, options, sessions: Arc::default() }
+        let list_bell = Bell::default();
+        App { store, capabilities, list_bell, parts, options, sessions: Arc::default() }
     }
 
     /// The workspace of a session that exists.
@@ -34,9 +39,18 @@ impl App {
     pub(crate) fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
         let mut sessions = self.sessions();
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
-        let (store, parts) = (self.store.clone(), self.parts.with_one_budget()?);
-        let entry = sessions.entry(id.key());
-        Ok(entry.or_insert_with(|| Live::new(id, store, parts, self.options.clone())).clone())
+        if let Some(live) = sessions.get(&id.key()) {
+            return Ok(live.clone());
+        }
+        let journal = Journal::new(id.clone(), self.store.clone(), self.list_bell.clone());
+        let live = Live::new(journal, &self.parts, &self.options)?;
+        sessions.insert(id.key(), live.clone());
+        Ok(live)
+    }
+
+    /// `None` if the session has not been used since the server started.
+    pub(crate) fn in_use(&self, id: &SessionId) -> Option<Arc<Live>> {
+        self.sessions().get(&id.key()).cloned()
     }
 
     /// Keeps only the idle agents that worked last. The others are built again when needed.
@@ -58,25 +72,27 @@ impl App {
         let live = self.live(session_id)?;
         live.close();
         let mut sessions = self.sessions();
-        sessions.remove(&live.id.key());
-        self.store.delete(&live.id)?;
-        Ok(live.id.clone())
+        let id = live.journal.id.clone();
+        sessions.remove(&id.key());
+        self.store.delete(&id)?;
+        self.list_bell.ring();
+        Ok(id)
     }
 
     /// All are told to stop before any is waited for.
     pub(crate) fn close_all(&self) {
         let sessions = std::mem::take(&mut *self.sessions());
-        sessions.values().for_each(|live| _ = live.stop());
+        sessions.values().for_each(|live| live.begin_closing());
         sessions.values().for_each(|live| live.close());
     }
 
     fn sessions(&self) -> MutexGuard<'_, HashMap<String, Arc<Live>>> {
-        self.sessions.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.sessions)
     }
 }
 
 /// Runs short work that blocks, such as a query, on a spare thread. A few async threads serve every
-/// connection, so work that blocked one of them would hold up everyone's streams.
+/// connection, so work that blocked one of them would delay everyone's streams.
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {

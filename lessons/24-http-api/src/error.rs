@@ -53,6 +53,7 @@ impl From<Refusal> for ApiError {
             Refusal::BadId => (StatusCode::BAD_REQUEST, "SESSION_ID_INVALID"),
             Refusal::NotFound(_) => (StatusCode::NOT_FOUND, "SESSION_NOT_FOUND"),
             Refusal::Exists(_) => (StatusCode::CONFLICT, "SESSION_EXISTS"),
+            Refusal::InUse(_) => (StatusCode::CONFLICT, "SESSION_BUSY"),
             _ => (StatusCode::BAD_REQUEST, "REQUEST_INVALID"),
         };
         ApiError::new(status, code, refusal.to_string())
@@ -74,7 +75,7 @@ impl From<std::io::Error> for ApiError {
     }
 }
 
-/// axum turns some requests away by itself, in plain text. This gives those errors our shape.
+/// axum refuses some requests by itself, in plain text. This gives those errors our shape.
 pub(crate) async fn reshape(response: Response) -> Response {
     let status = response.status();
     let is_json =

@@ -1,16 +1,14 @@
 //! Who may call. This agent has a shell, and any page open in your browser can send requests to
 //! localhost, so listening on loopback is not enough.
 
+use crate::token::{self, Token};
 use crate::{ApiError, error::ApiResult};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header, uri::Authority};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use miniagent::{Config, Result};
 use std::net::IpAddr;
-use subtle::ConstantTimeEq;
-
-const COOKIE: &str = "miniagent_token";
 
 /// The answer to a browser that asks whether an allowed origin may send its request.
 const PREFLIGHT: [(&str, &str); 2] = [
@@ -23,27 +21,20 @@ pub struct Guard {
     on_loopback: bool,
     /// Each as a browser would write it: `http://localhost:5173`.
     origins: Vec<String>,
-    token: Option<String>,
+    token: Option<Token>,
 }
 
 impl Guard {
     pub fn new(config: &Config, host: IpAddr) -> Result<Guard> {
-        let advice = "set API_TOKEN to 16 or more letters, digits, - or _ (openssl rand -hex 24)";
-        let token = config.get("API_TOKEN");
-        // Such a token needs no escaping in a header, an address or a cookie.
-        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-        if token.is_some_and(|token| token.len() < 16 || !token.chars().all(plain)) {
-            return Err(advice.into());
-        }
+        let token = config.get("API_TOKEN").map(Token::new).transpose()?;
         if token.is_none() && !host.is_loopback() {
-            return Err(
-                format!("on {host}, other computers could run commands here: {advice}").into()
-            );
+            let problem = format!("on {host}, other computers could run commands here");
+            return Err(format!("{problem}: {}", token::ADVICE).into());
         }
         let listed = config.get("CORS_ALLOWED_ORIGINS").unwrap_or_default().split([',', ';', ' ']);
         let origins =
             listed.filter(|entry| !entry.is_empty()).map(origin).collect::<Result<_>>()?;
-        Ok(Guard { on_loopback: host.is_loopback(), origins, token: token.map(String::from) })
+        Ok(Guard { on_loopback: host.is_loopback(), origins, token })
     }
 
     /// A site can point its own name at 127.0.0.1, and the browser then takes us for that site.
@@ -78,40 +69,15 @@ impl Guard {
         }
     }
 
-    /// `==` returns at the first wrong byte, and that timing would give the token away.
-    fn is_token(&self, given: &str) -> bool {
-        self.token.as_ref().is_some_and(|token| token.as_bytes().ct_eq(given.as_bytes()).into())
-    }
-
-    fn has_token(&self, headers: &HeaderMap) -> bool {
-        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
-        let (scheme, token) = header("authorization").and_then(|v| v.split_once(' ')).unzip();
-        let is_bearer = scheme.is_some_and(|scheme| scheme.eq_ignore_ascii_case("bearer"));
-        let cookies = header("cookie").unwrap_or_default().split(';');
-        let mut cookies = cookies.filter_map(|cookie| cookie.trim().split_once('='));
-        (is_bearer && self.is_token(token.unwrap_or_default().trim()))
-            || cookies.any(|(name, value)| name == COOKIE && self.is_token(value))
-    }
-
     async fn admit(&self, request: Request, next: Next) -> ApiResult<Response> {
         self.check_sender(request.headers())?;
         if request.method() == Method::OPTIONS {
             return Ok(PREFLIGHT.into_response());
         }
-        // A browser cannot put a header on <img> or EventSource, so it trades the token for a
-        // cookie. The redirect takes the token out of the address bar.
-        let query = request.uri().query().filter(|_| request.uri().path() == "/");
-        let offered = query.and_then(|query| query.strip_prefix("token="));
-        if let Some(token) = offered.filter(|token| self.is_token(token)) {
-            let cookie = format!("{COOKIE}={token}; HttpOnly; SameSite=Strict; Path=/");
-            return Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response());
+        match &self.token {
+            Some(token) => Ok(token.admit(request, next).await),
+            None => Ok(next.run(request).await),
         }
-        if self.token.is_some() && !self.has_token(request.headers()) {
-            let advice = "send API_TOKEN as `Authorization: Bearer TOKEN`, or open /?token=TOKEN";
-            let error = ApiError::new(StatusCode::UNAUTHORIZED, "TOKEN_REQUIRED", advice);
-            return Ok(([(header::WWW_AUTHENTICATE, "Bearer")], error).into_response());
-        }
-        Ok(next.run(request).await)
     }
 }
 

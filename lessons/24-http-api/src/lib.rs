@@ -5,22 +5,30 @@
 //! - `live.rs` gives each run a thread of its own, and each session one run at a time.
 //! - `run.rs` is the log that the thread writes and the connections read.
 //!
-//! `relay.rs` turns the loop's events into the API's, `guard.rs` decides who may call, and
-//! `routes/` has the handlers. [`Server`] puts them together.
+//! The lesson's page names each of the other files. [`Server`] puts them together.
 
 mod app;
+mod call_state;
 mod error;
 mod guard;
+mod history;
+mod journal;
 mod live;
 mod options;
+mod paths;
+mod questions;
 mod relay;
+mod restart;
 mod routes;
 mod run;
 mod server;
 mod stand_in;
+mod token;
+mod turn;
+mod views;
 
 pub use app::{App, blocking};
 pub use error::ApiError;
-pub use options::{FLAGS, ModelSource, Options};
+pub use options::{FLAGS, ModelSource, Options, WORKSPACE_FLAG, with_user_settings};
 pub use server::Server;
 pub use stand_in::stand_in;

@@ -1,27 +1,29 @@
 //! One session while the server runs. Its agent blocks, so each run gets a thread of its own.
 //! Everything here may wait for a lock or the database: handlers call it through `blocking`.
 
-use crate::run::{Kind, Run};
-use crate::{ApiError, Options, error::ApiResult, relay::Relay, relay::reply};
+use crate::journal::Journal;
+use crate::questions::Questions;
+use crate::relay::Relay;
+use crate::run::{Kind, Run, Task};
+use crate::{ApiError, Options, error::ApiResult, history, turn};
 use axum::http::StatusCode;
-use lesson_jail::{Answer, Approval};
-use lesson_sessions::{Parts, Session, SessionId, Store};
-use lesson_streaming::StopFlag;
+use lesson_common::{StopFlag, lock};
+use lesson_jail::Approval;
+use lesson_sessions::{Parts, Session};
 use lesson_subagents::{Phase, Progress, Subagents};
-use miniagent::{Result, Value, json};
+use miniagent::{Outcome, Result, Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
-use tokio::sync::watch;
 
 pub struct Live {
-    pub id: SessionId,
-    /// Rung after each background event is stored. It carries nothing: readers ask the database.
-    pub bell: watch::Sender<()>,
-    store: Store,
+    pub journal: Arc<Journal>,
+    pub questions: Arc<Questions>,
+    /// Kept here, so that "always" outlasts an agent that is unloaded.
+    pub approval: Approval,
     parts: Parts,
-    options: Options,
+    log: fn(&str, &str),
     stop: StopFlag,
     slot: Mutex<Slot>,
 }
@@ -32,20 +34,13 @@ pub struct Slot {
     session: Option<Session>,
     /// These can be cancelled while the agent is away.
     pub subagents: Option<Subagents>,
-    /// The run under way, or else the last.
-    pub run: Option<Arc<Run>>,
-    /// Kept here, so that "always" outlasts an agent that is unloaded.
-    approval: Option<Approval>,
+    pub under_way: Option<Arc<Run>>,
+    pub closed: bool,
     last_run_ended: Option<Instant>,
     worker: Option<JoinHandle<()>>,
-    closed: bool,
 }
 
 impl Slot {
-    pub fn under_way(&self) -> Option<&Arc<Run>> {
-        self.run.as_ref().filter(|run| run.ending().is_none())
-    }
-
     /// `None` unless the agent is here, and has no subagent left to hear from.
     pub fn idle_since(&self) -> Option<Instant> {
         let children = self.session.as_ref()?.subagents.list();
@@ -56,20 +51,37 @@ impl Slot {
 
 impl Live {
     /// The agent is not built until the first message, so reading a session costs little.
-    pub fn new(id: SessionId, store: Store, parts: Parts, options: Options) -> Arc<Live> {
-        let (bell, stop, slot) = Default::default();
-        Arc::new(Live { id, bell, store, parts, options, stop, slot })
+    pub fn new(journal: Journal, parts: &Parts, options: &Options) -> Result<Arc<Live>> {
+        history::end_cut_off_run(&journal)?;
+        let journal = Arc::new(journal);
+        let stop = StopFlag::default();
+
+        let questions = Arc::new(Questions::new(journal.clone(), stop.clone()));
+        let asked = questions.clone();
+        let approval = match options.yes {
+            true => Approval::yes(),
+            false => Approval::asking(move |question| asked.ask(question)),
+        };
+
+        let told = journal.clone();
+        let parts = parts.with_one_budget()?.with_progress(move |_, message| {
+            let _ = told.tell("progress", json!({"message": message}));
+        });
+        let slot = Mutex::default();
+        Ok(Arc::new(Live { journal, questions, approval, parts, log: options.log, stop, slot }))
     }
 
-    /// Starts a run for a person's message, and returns at once.
-    pub fn start(self: &Arc<Live>, kind: Kind, message: String) -> ApiResult<Arc<Run>> {
+    /// Starts a run that a person asked for, and returns at once.
+    pub fn start(self: &Arc<Live>, task: Task) -> ApiResult<Arc<Run>> {
         let mut slot = self.slot();
-        if slot.closed || slot.under_way().is_some() {
+        if slot.closed || slot.under_way.is_some() {
             let advice = "this session is still working. Wait for it, or stop it";
             return Err(ApiError::new(StatusCode::CONFLICT, "SESSION_BUSY", advice));
         }
+        history::add_missing_messages(&self.journal)?;
         self.stop.reset();
-        Ok(self.launch(&mut slot, kind, message)?)
+        self.questions.set_attended(task.kind != Kind::Whole);
+        Ok(self.launch(&mut slot, task)?)
     }
 
     /// Says whether there was anything to stop. The threads notice within a moment.
@@ -78,13 +90,18 @@ impl Live {
         let slot = self.slot();
         self.stop.stop();
         let had_children = slot.subagents.as_ref().is_some_and(Subagents::cancel_all);
-        had_children || slot.under_way().is_some()
+        had_children || slot.under_way.is_some()
+    }
+
+    /// Lets no more runs start, and stops the one under way.
+    pub fn begin_closing(&self) {
+        self.slot().closed = true;
+        self.stop();
     }
 
     /// Stops everything, waits until it has, and drops the agent with any commands it left running.
     pub fn close(&self) {
-        self.slot().closed = true;
-        self.stop();
+        self.begin_closing();
         let worker = self.slot().worker.take();
         let _ = worker.map(JoinHandle::join);
         let session = self.slot().session.take();
@@ -104,35 +121,20 @@ impl Live {
         }
     }
 
-    /// Stores a background event about `run`, and then wakes the streams.
-    pub fn announce(&self, name: &str, run: &Run, mut data: Value) -> Result<()> {
-        data["run_id"] = json!(run.id);
-        self.store.add_event(&self.id, name, &data)?;
-        self.bell.send_replace(());
-        Ok(())
-    }
-
     /// No run starts or ends while this is held.
     pub fn slot(&self) -> MutexGuard<'_, Slot> {
-        self.slot.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.slot)
     }
 
-    fn launch(self: &Arc<Live>, slot: &mut Slot, kind: Kind, message: String) -> Result<Arc<Run>> {
-        let run_id = format!("run_{:016x}", fastrand::u64(..));
-        let run = Arc::new(Run::new(run_id, kind, message, self.store.last_message_id(&self.id)?));
-        let mut started = run.describe();
-        started["session_id"] = json!(self.id);
-        run.push("run_started", started);
-        match kind {
-            Kind::Resumed => {
-                self.announce("assistant_started", &run, json!({"message": run.message}))
-            }
-            _ => self.announce("chat_started", &run, json!({})),
-        }?;
+    fn launch(self: &Arc<Live>, slot: &mut Slot, task: Task) -> Result<Arc<Run>> {
+        let journal = &self.journal;
+        let run = Arc::new(Run::new(task, journal.store.last_message_id(&journal.id)?));
+        journal.begin(&run)?;
 
-        let (live, shared, session) = (self.clone(), run.clone(), slot.session.take());
+        let (live, shared) = (self.clone(), run.clone());
+        let session = slot.session.take();
         slot.worker = Some(thread::Builder::new().spawn(move || live.work(session, shared))?);
-        slot.run = Some(run.clone());
+        slot.under_way = Some(run.clone());
         Ok(run)
     }
 
@@ -145,74 +147,70 @@ impl Live {
             Err(ApiError::runtime("the agent crashed. Its finished steps are saved: try again"))
         });
         if let Err(error) = &ending {
-            (self.options.log)("Error", &format!("{}: {}", self.id, error.json()));
+            self.log_error(&error.json().to_string());
         }
+
         // Under one lock, so that a client who hears `done` never finds this run still going.
         let mut slot = self.slot();
         slot.session = session;
+        slot.under_way = None;
         slot.last_run_ended = Some(Instant::now());
-        if run.kind == Kind::Resumed {
-            let _ = match &ending {
-                Ok(reply) => self.announce("assistant_done", &run, reply.clone()),
-                Err(error) => self.announce("assistant_error", &run, error.json()),
-            };
+        if let Err(error) = self.journal.end(&run, ending) {
+            self.log_error(&format!("could not store how the run ended: {error}"));
         }
-        run.end(ending);
         self.resume(&mut slot);
     }
 
-    fn run_agent(self: &Arc<Live>, kept: &mut Option<Session>, run: &Arc<Run>) -> ApiResult<Value> {
+    fn run_agent(self: &Arc<Live>, kept: &mut Option<Session>, run: &Run) -> ApiResult<Value> {
         let is_new = kept.is_none();
         let session = match kept {
             Some(session) => session,
             None => kept.insert(self.open()?),
         };
-        // A stop while its MCP servers were starting would leave this agent without them for good.
+        // After a stop while its MCP servers were starting, this agent would never have them.
         let half_built = is_new && self.stop.is_stopped();
-        session.agent.hooks.push(Box::new(Relay::new(self.clone(), run.clone())));
-        let outcome = match run.kind {
-            Kind::Resumed => session.resume(&run.message),
-            _ => session.turn(&run.message),
-        };
-        session.agent.hooks.pop();
+        let mut outcome = turn::take_turn(session, &run.task);
         kept.take_if(|_| half_built);
-        reply(&self.id, &outcome, &run.tally())
+
+        if matches!(outcome, Outcome::Stopped(_)) && self.slot().closed {
+            outcome = Outcome::Stopped("the server closed this chat".to_string());
+        }
+        turn::reply(&self.journal.id, run, &outcome)
     }
 
     /// Tried whenever a child or a run ends. Whichever comes second finds both a result and an idle
-    /// agent, so no result is left lying.
+    /// agent, so no result is missed.
     fn resume(self: &Arc<Live>, slot: &mut Slot) {
-        let idle = slot.session.as_ref().filter(|_| !slot.closed);
-        if let Some(notice) = idle.and_then(|session| session.subagents.take_notice())
-            && let Err(error) = self.launch(slot, Kind::Resumed, notice)
-        {
-            // The database still has the result as owed, and a rebuilt agent will deliver it.
+        let Some(session) = slot.session.as_ref().filter(|_| !slot.closed) else { return };
+        let Some(message) = session.subagents.take_notice() else { return };
+        if let Err(error) = self.launch(slot, Task { kind: Kind::Resumed, message, retry: false }) {
+            // The database has the result as not delivered, so a rebuilt agent will deliver it.
             slot.session = None;
-            (self.options.log)("Error", &format!("could not resume {}: {error}", self.id));
+            self.log_error(&format!("could not resume: {error}"));
         }
     }
 
-    /// The agent holds this session only weakly, or neither could ever be freed.
     fn open(self: &Arc<Live>) -> Result<Session> {
-        let weak = Arc::downgrade(self);
-        let ask = Approval::new(move |call| {
-            let Some(live) = weak.upgrade() else { return Ok(Answer::Nobody) };
-            let run = live.slot().run.clone();
-            run.map_or(Ok(Answer::Nobody), |run| run.ask(call, &live.stop))
-        });
-        let approval = if self.options.yes { Approval::yes() } else { ask };
-        let approval = self.slot().approval.get_or_insert(approval).clone();
+        // The agent holds this session only weakly, or neither could ever be freed.
         let weak = Arc::downgrade(self);
         let on_news = move |_: &_, progress: Progress| {
             let Some(live) = weak.upgrade() else { return };
-            live.bell.send_replace(());
+            live.journal.bell.ring();
             if let Progress::Ready = progress {
                 live.resume(&mut live.slot());
+                live.journal.list_bell.ring();
             }
         };
-        let session =
-            Session::open(&self.parts, &self.store, &self.id, &self.stop, approval, on_news)?;
+
+        let Journal { store, id, .. } = &*self.journal;
+        let approval = self.approval.clone();
+        let mut session = Session::open(&self.parts, store, id, &self.stop, approval, on_news)?;
+        Relay::attach(&mut session.agent, &self.journal, &self.stop);
         self.slot().subagents = Some(session.subagents.clone());
         Ok(session)
+    }
+
+    fn log_error(&self, text: &str) {
+        (self.log)("Error", &format!("{}: {text}", self.journal.id));
     }
 }

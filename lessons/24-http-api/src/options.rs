@@ -1,6 +1,7 @@
 //! The command line's choices.
 
-use miniagent::{Model, Result, console::show};
+use lesson_sessions::unused_base_dir;
+use miniagent::{Config, Model, Result, console::show};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +12,10 @@ pub const FLAGS: [(&str, &str); 3] = [
     ("--host ADDRESS", "listen on this address (127.0.0.1); beyond loopback, set API_TOKEN"),
     ("--data DIR", "keep the sessions and their workspaces in this folder"),
 ];
+
+/// One more flag that [`Options::from_flags`] reads.
+pub const WORKSPACE_FLAG: (&str, &str) =
+    ("--workspace DIR", "let new sessions work in this folder, and not in one of their own");
 
 /// Who plays the model.
 #[non_exhaustive]
@@ -29,6 +34,12 @@ pub struct Options {
     pub host: IpAddr,
     pub port: u16,
     pub data: PathBuf,
+    /// `data` is deleted when the server ends. A page says so.
+    pub temporary: bool,
+    /// The folder in which new sessions work. With `None`, each gets its own inside `data`.
+    pub workspace: Option<PathBuf>,
+    /// What the user types to start this server, without the flags. A page shows it with them.
+    pub program: Option<String>,
     /// Approve every call without asking.
     pub yes: bool,
     /// Gets a label and a line for each warning and each failed run. The default prints them.
@@ -38,14 +49,24 @@ pub struct Options {
 impl Options {
     /// Port 8000 on loopback, asking before every call that writes.
     pub fn new(data: impl AsRef<Path>) -> Options {
-        let data = data.as_ref().to_path_buf();
-        Options { host: Ipv4Addr::LOCALHOST.into(), port: 8000, data, yes: false, log: show }
+        Options {
+            host: Ipv4Addr::LOCALHOST.into(),
+            port: 8000,
+            data: data.as_ref().to_path_buf(),
+            temporary: false,
+            workspace: None,
+            program: None,
+            yes: false,
+            log: show,
+        }
     }
 
-    /// Reads [`FLAGS`] and `--yes` through `value`. `data` is for when `--data` is not given.
+    /// Reads [`FLAGS`], [`WORKSPACE_FLAG`] and `--yes` through `value`. `data` is for when
+    /// `--data` is not given.
     pub fn from_flags<'a>(value: impl Fn(&str) -> Option<&'a str>, data: &Path) -> Result<Options> {
         let mut options = Options::new(value("--data").map_or(data, Path::new));
         options.yes = value("--yes").is_some();
+        options.workspace = value("--workspace").map(PathBuf::from);
         if let Some(port) = value("--port") {
             options.port = port.parse().map_err(|_| "give --port a number from 0 to 65535")?;
         }
@@ -55,4 +76,19 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+/// `config` with the user's own API_TOKEN and CORS_ALLOWED_ORIGINS. An offline demo ignores the
+/// user's other settings, but its shell is real, so it must not ignore these.
+pub fn with_user_settings(config: &Config, options: &Options) -> Result<Config> {
+    let user = Config::load()?;
+    if let (None, Some(warning)) = (&options.workspace, unused_base_dir(&user)) {
+        (options.log)("Warning", &warning);
+    }
+
+    let mut config = config.clone();
+    for name in ["API_TOKEN", "CORS_ALLOWED_ORIGINS"] {
+        config.set(name, user.get(name).unwrap_or_default());
+    }
+    Ok(config)
 }

@@ -1,94 +1,128 @@
-//! The hook that turns the loop's events into the API's.
+//! Turns what the agent does into the API's events. A hook sees the replies and the calls that the
+//! model asks for. Only an executor sees which calls run, and when.
 
-use crate::{ApiError, error::ApiResult, live::Live, run::Kind, run::Run};
-use lesson_sessions::{SessionId, call_json, result_json, usage_json};
-use lesson_subagents::stop_reason;
-use miniagent::{Event, Hook, Outcome, Result, ToolCall, Usage, Value, json};
-use std::sync::Arc;
+use crate::call_state::{add_state, changed_paths};
+use crate::journal::Journal;
+use crate::run::{Kind, Run};
+use lesson_common::{StopFlag, lock};
+use lesson_sessions::{call_json, result_json};
+use lesson_subagents::is_from_subagents;
+use miniagent::executor::Sequential;
+use miniagent::{Agent, Event, Executor, Hook, Message, Observation, Registry, Result, ToolCall};
+use miniagent::{Value, json};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
-/// Lives for one run.
+#[derive(Clone)]
 pub struct Relay {
-    live: Arc<Live>,
-    run: Arc<Run>,
-    /// The ids of the calls that may change the workspace.
-    writes: Vec<String>,
+    journal: Arc<Journal>,
+    /// The ids of this step's calls whose results the executor has told of.
+    told: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Relay {
+    pub fn attach(agent: &mut Agent, journal: &Arc<Journal>, stop: &StopFlag) {
+        let relay = Relay { journal: journal.clone(), told: Arc::default() };
+        let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
+        agent.executor = Box::new(Watched { inner, relay: relay.clone(), stop: stop.clone() });
+        agent.hooks.push(Box::new(relay));
+    }
+
+    fn committed(&self, run: &Run, messages: &[Message]) -> Result<()> {
+        lock(&self.told).clear();
+        // Results that a stop held back go in ahead of the person's next message.
+        for message in messages {
+            if is_from_subagents(message) && run.task.kind != Kind::Resumed {
+                self.journal.record("results", &json!({"text": message.content}))?;
+            }
+        }
+        // This marks the messages as being in the log. See history.rs.
+        self.journal.record("saved", &json!({}))?;
+        self.journal.list_bell.ring();
+        Ok(())
+    }
 }
 
 impl Hook for Relay {
-    /// It refuses nothing. Being the last hook, it is asked only about calls that will run.
-    fn refuse(&mut self, call: &ToolCall, only_reads: bool) -> Result<Option<String>> {
-        self.run.tally().tools_used.push(call.function.name.clone());
-        if !only_reads {
-            self.writes.push(call.id.clone());
-        }
-        Ok(None)
-    }
-
     fn watch(&mut self, event: Event) -> Result<()> {
+        let journal = &self.journal;
+        let Some(run) = journal.last_run() else { return Ok(()) };
         match event {
-            Event::Text(text) if !text.is_empty() => {
-                self.run.push("delta", json!(text));
-                if self.run.kind == Kind::Resumed {
-                    self.live.announce("assistant_delta", &self.run, json!({"delta": text}))?;
-                }
-            }
+            Event::Plan(steps) => journal.tell("plan", json!({"steps": steps}))?,
+            Event::Text(text) if !text.is_empty() => journal.add_text(&run, text)?,
             Event::Replied(reply) => {
-                let usage = reply.usage.unwrap_or_default();
-                self.run.tally().usage.prompt_tokens += usage.prompt_tokens;
-                self.run.tally().usage.completion_tokens += usage.completion_tokens;
+                run.tally().usage += reply.usage.unwrap_or_default();
+                journal.end_reply(&reply.message.content)?;
                 if reply.cut_short {
-                    self.run.push("warning", json!({"message": "the reply was cut short"}));
+                    journal.tell("warning", json!({"message": "the reply was cut short"}))?;
                 }
             }
-            Event::Call(call) => self.run.push("tool_call_started", call_json(call)),
-            Event::Observed(call, result) => {
-                self.run.push("tool_call_finished", result_json(call, result));
-                // Even a command that failed may have left files.
-                if self.writes.contains(&call.id) {
-                    let changed = json!({"session_id": self.live.id, "paths": changed_paths(call)});
-                    self.run.push("workspace_changed", changed);
-                }
+            Event::Call(call) => journal.tell("tool_call_started", call_json(call))?,
+            // A call that was refused never reached the executor.
+            Event::Observed(call, result) if !lock(&self.told).contains(&call.id) => {
+                journal.tell("tool_call_finished", finished(call, result))?;
             }
-            Event::Warning(message) => self.run.push("warning", json!({"message": message})),
+            Event::Committed(messages) => self.committed(&run, messages)?,
+            Event::Warning(message) => journal.tell("warning", json!({"message": message}))?,
             _ => {}
         }
         Ok(())
     }
 }
 
-impl Relay {
-    pub fn new(live: Arc<Live>, run: Arc<Run>) -> Relay {
-        Relay { live, run, writes: Vec::new() }
+/// An executor that tells of each call as it starts and ends. The hooks hear of results only when
+/// the whole batch is over, and by then an edit may have been on disk for minutes.
+struct Watched {
+    inner: Box<dyn Executor>,
+    relay: Relay,
+    stop: StopFlag,
+}
+
+impl Executor for Watched {
+    fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
+        let mut results = Vec::new();
+        // These are lesson 4's groups: calls that only read run together, and a write runs alone.
+        for group in calls.chunk_by(|a, b| tools.only_reads(a) && tools.only_reads(b)) {
+            results.extend(self.run_group(tools, group));
+        }
+        results
     }
 }
 
-/// What the API says of a run that has ended.
-pub fn reply(id: &SessionId, outcome: &Outcome, tally: &Tally) -> ApiResult<Value> {
-    let content = match outcome {
-        Outcome::Answered(answer) => answer.clone(),
-        Outcome::StepLimit(steps) => format!("No answer after {steps} steps. Raise MAX_STEPS?"),
-        Outcome::Stopped(reason) => format!("Stopped: {reason}"),
-        Outcome::Failed(error) => return Err(ApiError::runtime(error)),
-        other => format!("{other:?}"),
-    };
-    Ok(json!({"session_id": id, "content": content, "usage": usage_json(tally.usage),
-        "tools_used": tally.tools_used, "stop_reason": stop_reason(outcome)}))
+impl Watched {
+    /// An executor cannot fail, so errors of the log are ignored. The hook meets them next.
+    fn run_group(&self, tools: &Registry, group: &[ToolCall]) -> Vec<Observation> {
+        let journal = &self.relay.journal;
+        let starts = !self.stop.is_stopped();
+        if starts && let Some(run) = journal.last_run() {
+            for call in group {
+                run.tally().tools_used.push(call.function.name.clone());
+                let _ = journal.record("tool_call_running", &json!({"id": call.id}));
+            }
+        }
+
+        let results = self.inner.run(tools, group);
+
+        for (call, result) in group.iter().zip(&results) {
+            let mut data = finished(call, result);
+            if !result.ok && self.stop.is_stopped() {
+                data["state"] = json!(if starts { "stopped" } else { "not run" });
+            }
+            lock(&self.relay.told).insert(call.id.clone());
+            let _ = journal.tell("tool_call_finished", data);
+
+            // Even a command that failed may have left files.
+            if !tools.only_reads(call) {
+                let changed = json!({"session_id": journal.id, "paths": changed_paths(call)});
+                journal.push("workspace_changed", changed);
+            }
+        }
+        results
+    }
 }
 
-/// What a run has used so far.
-#[derive(Default)]
-pub struct Tally {
-    usage: Usage,
-    tools_used: Vec<String>,
-}
-
-/// Empty when a call could have touched anything.
-fn changed_paths(call: &ToolCall) -> Vec<String> {
-    let arguments = call.arguments().unwrap_or_default();
-    let names: &[&str] = match call.function.name.as_str() {
-        "write_file" | "edit_file" => &["path"],
-        "file_io" => &["filename", "destination"],
-        _ => &[],
-    };
-    names.iter().filter_map(|name| arguments[name].as_str().map(String::from)).collect()
+fn finished(call: &ToolCall, result: &Observation) -> Value {
+    let mut data = result_json(call, result);
+    add_state(&mut data);
+    data
 }

@@ -1,10 +1,12 @@
 //! Starting and ending.
 
 use crate::guard::{self, Guard};
-use crate::{App, ModelSource, Options, error, routes, stand_in::EXAMPLES, stand_in::StandIn};
+use crate::stand_in::{EXAMPLES, StandIn};
+use crate::{App, ModelSource, Options, error, restart, routes};
 use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
 use lesson_sessions::{Parts, Store};
-use miniagent::{Config, Model, Result, Value, json, model::client::Client};
+use miniagent::{Client, Config, Model, Result, Value, files, json};
+use std::fs::File;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
@@ -16,6 +18,8 @@ pub struct Server {
     guard: Guard,
     listener: TcpListener,
     address: SocketAddr,
+    /// Keeps a second server out of the data folder.
+    _lock: File,
 }
 
 impl Server {
@@ -26,9 +30,21 @@ impl Server {
         let wanted = SocketAddr::new(options.host, options.port);
         let refuse = |error| format!("cannot listen on {wanted}: {error}. Try another --port");
         let listener = TcpListener::bind(wanted).map_err(refuse)?;
-        let store = Store::open(&options.data)?;
+        let address = listener.local_addr()?;
+
+        let mut store = Store::open(&options.data)?;
+        let lock = lock_folder(&store)?;
+        if let Some(folder) = &options.workspace {
+            store = store.with_workspace(folder)?;
+        }
 
         let mut about = describe_model(config, &model)?;
+        about["server"] = json!({
+            "data": store.folder().display().to_string(),
+            "temporary": options.temporary,
+            "command": options.program.as_ref().map(|name| restart::command(name, address.port())),
+        });
+
         let mut config = config.clone();
         if let ModelSource::StandIn = model {
             config.set("CONTEXT_TOKENS", "1000000"); // rules have no context to run out of
@@ -41,7 +57,7 @@ impl Server {
         let parts = Parts::new(&config, given, store.folder(), options.log)?;
         describe_agent(&parts, &mut about)?;
         let app = App::new(store, parts, options.clone(), about);
-        Ok(Server { app, guard, address: listener.local_addr()?, listener })
+        Ok(Server { app, guard, listener, address, _lock: lock })
     }
 
     /// Where to find it from this computer, such as `http://127.0.0.1:8000`.
@@ -58,7 +74,8 @@ impl Server {
         self.app.clone()
     }
 
-    /// Serves the API, and `more` behind the same guard, until Ctrl-C. It then stops every run.
+    /// Serves the API, and `more` behind the same guard, until Ctrl-C or SIGTERM. It then stops
+    /// every run.
     pub fn serve(self, more: Router) -> Result<()> {
         // A request meets the layers from the last to the first.
         let router = routes::all()
@@ -75,11 +92,35 @@ impl Server {
             tokio::select! {
                 served = axum::serve(listener, router) => served,
                 signal = tokio::signal::ctrl_c() => signal,
+                signal = terminated() => signal,
             }
         });
         self.app.close_all();
         Ok(served?)
     }
+}
+
+/// `kill` and service managers send SIGTERM.
+async fn terminated() -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        signal(SignalKind::terminate())?.recv().await;
+        Ok(())
+    }
+    #[cfg(not(unix))]
+    std::future::pending().await
+}
+
+/// A server takes a run that has no ending to be cut off, which is true only if it is alone.
+fn lock_folder(store: &Store) -> Result<File> {
+    let file = files::append(&store.folder().join("server.lock"))?;
+    if file.try_lock().is_err() {
+        let place = store.folder().display();
+        let advice = "Close it, or use another --data";
+        return Err(format!("another miniagent is serving {place}. {advice}").into());
+    }
+    Ok(file)
 }
 
 fn describe_model(config: &Config, model: &ModelSource) -> Result<Value> {

@@ -133,7 +133,7 @@ fn begin(rule: &Captures) -> Result<Message> {
 /// The second step: what to say about the call's result.
 fn conclude(rule: &Captures, result: &str) -> Message {
     if result.starts_with("Error:") {
-        say(format!("That did not go through.\n\n{}", as_code(result)))
+        say(format!("That did not work.\n\n{}", as_code(result)))
     } else if rule.name("spawn").is_some() {
         say("A subagent is counting the stock. I will tell you when it is done.")
     } else if rule.name("count").is_some() {

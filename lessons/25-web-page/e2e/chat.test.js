@@ -14,7 +14,7 @@ pageTest(
     await seeImage(page, ".diagram img");
     await see(page, "#tokens", /\d+ tokens/);
     await press(page, "Copy code");
-    assert.match(await clipboard(page), /^fn takings/);
+    assert.match(await clipboard(page), /^fn sales/);
   },
 );
 
@@ -125,6 +125,7 @@ pageTest("a failure says why, and can be tried again", async (page) => {
   await see(page, ".problem", "because you asked");
   await press(page, "Try again");
   await page.locator(".problem").nth(1).waitFor();
+  assert.equal(await page.locator(".user").count(), 1);
 });
 
 pageTest(
@@ -136,6 +137,7 @@ pageTest(
     await page.fill("#message", "Echo after");
     await page.keyboard.press("Enter");
     await see(page, ".toast", "cannot be reached");
+    await see(page, "#offline code", `--port ${new URL(server.url).port} --data ${server.data}`);
     await server.start();
     await gone(page, "#offline");
     await page.keyboard.press("Enter");
@@ -148,7 +150,7 @@ pageTest("a run that a crash cut short does not leave the page busy", async (pag
   await send(page, "Tell a long story");
   await server.kill();
   await server.start();
-  await see(page, "#transcript > .note", "without an answer");
+  await see(page, ".problem", "the server ended during this run");
   await chat(page, "Echo again");
   await see(page, ".assistant", "again");
 });

@@ -1,115 +1,75 @@
-// Starts the real server and a real Chromium. Only the model is a stand-in.
+// Each test gets the real server and a real browser. Only the model is a stand-in or a script.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { createInterface } from "node:readline";
 import { after, test } from "node:test";
-import { chromium } from "playwright-core";
+import { launch } from "./browser.js";
+import { Model } from "./model.js";
+import { Server } from "./server.js";
 
-/** @import {BrowserContextOptions, Page} from "playwright-core" */
+/**
+ * @import {BrowserContextOptions, Page} from "playwright-core"
+ * @import {Script} from "./model.js"
+ * @typedef {BrowserContextOptions & {script?: Script, settings?: Record<string, string>,
+ *   flags?: string[]}} Setup with no `script`, the server's own stand-in plays the model
+ */
 
-const SUFFIX = process.platform === "win32" ? ".exe" : "";
-const TARGET = process.env.CARGO_TARGET_DIR ?? path.join(import.meta.dirname, "../../../target");
-const DEMO = path.resolve(TARGET, `debug/examples/demo-25${SUFFIX}`);
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome", "chrome"];
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const places = names.flatMap((name) => folders.map((folder) => path.join(folder, name + SUFFIX)));
-  const found = process.env.CHROMIUM_PATH ?? places.find((place) => fs.existsSync(place));
-  assert(found, "Install Chromium, or set CHROMIUM_PATH to it.");
-  return found;
-}
-
-export class Server {
-  data = fs.mkdtempSync(path.join(os.tmpdir(), "miniagent-e2e-"));
-  url = "";
-
-  /** Starting it again keeps its port and its data. */
-  async start() {
-    assert(fs.existsSync(DEMO), "First run: cargo build -p lesson-web-page --examples");
-    const port = this.url ? new URL(this.url).port : "0";
-    const env = { ...process.env, TMPDIR: this.data };
-    this.process = spawn(DEMO, ["--port", port, "--data", this.data], { cwd: this.data, env });
-    let log = "";
-    for await (const line of createInterface(this.process.stderr)) {
-      log += `${line}\n`;
-      const url = line.match(/\[Open\].*(http:\S+)/)?.[1];
-      if (!url) continue;
-      this.url = url;
-      this.process.stderr.resume();
-      return;
-    }
-    assert.fail(`The server did not start:\n${log}`);
-  }
-
-  async kill() {
-    if (this.process?.kill("SIGKILL")) await once(this.process, "exit");
-  }
-
-  /**
-   * Where a file of the page's open session is on disk.
-   * @param {Page} page
-   * @param {string} name
-   */
-  file(page, name) {
-    return path.join(this.data, "workspaces", new URL(page.url()).hash.slice(1), name);
-  }
-}
-
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ],
-});
+const browser = await launch();
 after(() => browser.close());
 
 /**
  * A test with a server and a page of its own. An uncaught error or a breach of the content security
  * policy fails it.
  * @param {string} name
- * @param {(page: Page, server: Server) => Promise<void>} body
- * @param {BrowserContextOptions} [options]
+ * @param {(page: Page, server: Server, model: Model) => Promise<void>} body
+ * @param {Setup} [setup]
  */
-export function pageTest(name, body, options) {
+export function pageTest(name, body, { script, settings, flags = [], ...options } = {}) {
   test(name, async () => {
+    const model = new Model(script ?? (() => ({ status: 400 })));
+    await model.start();
     const server = new Server();
-    const context = await browser.newContext({
-      permissions: ["clipboard-read", "clipboard-write"],
-      ...options,
-    });
+    server.flags = script ? ["--live", ...flags] : flags;
+    server.settings = { ...settingsFor(model), ...settings };
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const context = await browser.newContext({ permissions, ...options });
     try {
       await server.start();
       const page = await context.newPage();
       /** @type {string[]} */
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.message));
-      page.on(
-        "console",
-        (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()),
-      );
+      page.on("console", (line) => {
+        if (/Content.Security|Trusted/.test(line.text())) faults.push(line.text());
+      });
       await page.goto(server.url);
-      await body(page, server);
+      await body(page, server, model);
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
-      await server.kill();
-      fs.rmSync(server.data, { recursive: true, force: true });
+      await server.remove();
+      model.stop();
     }
   });
 }
 
 /**
- * Waits until this is on show.
+ * Every address leads to the scripted model, whatever the environment says.
+ * @param {Model} model
+ */
+function settingsFor({ url }) {
+  return {
+    LLM_MODE: "local",
+    LLM_MODEL: "scripted",
+    LLM_LOCAL_URL: url,
+    SEARCH_URL: url,
+    WEB_SCOPE: "listed",
+    CONTEXT_TOKENS: "100000",
+    API_TOKEN: "",
+  };
+}
+
+/**
+ * Waits until this is shown.
  * @param {Page} page
  * @param {string} selector
  * @param {string | RegExp} [hasText]
@@ -149,6 +109,43 @@ export async function send(page, message) {
 export async function chat(page, message) {
   await send(page, message);
   await see(page, "#send");
+}
+
+/**
+ * The state of each call in the transcript, once it is as expected.
+ * @param {Page} page
+ * @param {string[]} states
+ */
+export async function seeStates(page, states) {
+  const shown = page.locator("#transcript .tool .state");
+  for (const [index, state] of states.entries()) {
+    await shown
+      .nth(index)
+      .and(page.getByText(state, { exact: true }))
+      .waitFor();
+  }
+  assert.deepEqual(await shown.allTextContents(), states);
+}
+
+/**
+ * Checks that a reload shows the same transcript, and so does a restart of the server.
+ * @param {Page} page
+ * @param {Server} server
+ */
+export async function assertKept(page, server) {
+  const transcript = async () => {
+    await see(page, "#send");
+    await page.locator("#transcript .ending").first().waitFor({ state: "attached" });
+    await gone(page, "#transcript .plain");
+    return page.locator("#transcript").evaluate((node) => node.getHTML());
+  };
+  const before = await transcript();
+  await page.reload();
+  assert.equal(await transcript(), before, "after a reload");
+  await server.kill();
+  await server.start();
+  await page.reload();
+  assert.equal(await transcript(), before, "after a restart");
 }
 
 /** @param {Page} page @param {string} name @param {string | Buffer} content */

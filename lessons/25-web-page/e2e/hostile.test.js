@@ -22,7 +22,7 @@ const hostile = fs
   .readFileSync(new URL("hostile.md", import.meta.url), "utf8")
   .replaceAll("spy.example", host);
 
-/** @param {import("playwright-core").Page} page @param {import("./harness.js").Server} server */
+/** @param {import("playwright-core").Page} page @param {import("./server.js").Server} server */
 async function showHostileTextEverywhere(page, server) {
   const ownApi = `[seven](${server.url}/chat/stream?session_id=hijacked&message=Fail)`;
   await chat(page, `Echo ${ownApi}\n\n${hostile}`);

@@ -100,26 +100,52 @@ pageTest(
   { viewport: { width: 360, height: 700 } },
 );
 
-pageTest(
-  "a hidden tab gives up its stream, and catches up when it is shown",
-  async (page, server) => {
-    const setHidden = (/** @type {boolean} */ value) =>
-      page.evaluate((value) => {
-        Object.defineProperty(document, "hidden", { value, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-      }, value);
-    await chat(page, "Echo one");
-    const closed = page.waitForEvent("requestfailed", (request) =>
-      request.url().includes("/events/"),
-    );
-    await setHidden(true);
-    await closed;
-    for (const message of ["Echo two", "Echo three"]) {
-      const data = { session_id: new URL(page.url()).hash.slice(1), message };
-      await page.request.post(`${server.url}/chat`, { data });
-    }
-    await setHidden(false);
-    await see(page, ".assistant p", "three");
-    assert.deepEqual(await page.locator(".assistant").allInnerTexts(), ["one", "two", "three"]);
-  },
-);
+pageTest("Stop and Approve work with many tabs open", async (page, server) => {
+  await send(page, "Tell a long story");
+  const tabs = [];
+  for (let number = 0; number < 7; number++) {
+    const tab = await page.context().newPage();
+    await tab.goto(number < 2 ? page.url() : server.url);
+    if (number >= 2) await send(tab, `Write a to ${number}.md`);
+    await see(tab, number < 2 ? ".assistant" : ".approval");
+    tabs.push(tab);
+  }
+  await press(tabs[6], "Approve");
+  await see(tabs[6], ".assistant", "I wrote");
+  await press(tabs[5], "Stop");
+  await see(tabs[5], "#transcript > .note", "Stopped");
+});
+
+pageTest("the focus is never dropped", async (page) => {
+  const focused = () => page.evaluate(() => document.activeElement?.id);
+  await page.getByRole("button", { name: "Write Order more" }).press("Enter");
+  await see(page, ".approval button:not([aria-disabled])");
+  assert.equal(await focused(), "message", "after a suggestion");
+  await page.press(".approval .primary", "Enter");
+  await see(page, ".assistant", "I wrote");
+  assert.equal(await focused(), "message", "after Approve");
+
+  await chat(page, "Fail");
+  await page.press(".problem button", "Enter");
+  await page.locator(".problem").nth(1).waitFor();
+  assert.equal(await focused(), "message", "after Try again");
+
+  await page.getByLabel("Rename").press("Enter");
+  await page.keyboard.press("Escape");
+  await see(page, "#sessions a:focus");
+  await page.getByLabel("Delete").press("Enter");
+  await see(page, "#question-yes:not([aria-disabled])");
+  await page.press("#question-yes", "Enter");
+  await gone(page, "#sessions li");
+  assert.equal(await focused(), "new-session", "after Delete");
+});
+
+pageTest("a dark theme is in place before the page's modules have loaded", async (page) => {
+  await press(page, "Switch theme");
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await background();
+  await page.route("**/main.js", (route) => route.abort());
+  await page.reload();
+  assert.equal(await background(), dark);
+  assert.notEqual(dark, "rgb(255, 255, 255)");
+});

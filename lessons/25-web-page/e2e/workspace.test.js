@@ -20,17 +20,24 @@ pageTest(
 );
 
 pageTest("a long file loads in parts, is copied whole and fills the screen", async (page) => {
-  const code = Array.from({ length: 700 }, (_, line) => `tins = ${line + 1}\n`).join("");
+  const line = (/** @type {number} */ number) => `tins = ${number} # ${"tea ".repeat(25)}\n`;
+  const code = Array.from({ length: 700 }, (_, index) => line(index + 1)).join("");
   await upload(page, "stock.py", code);
   await page.click("#tree .file");
   await see(page, "#preview .s-numeric", "500");
-  assert.doesNotMatch(await page.innerText("#preview pre"), /501/);
+  assert.doesNotMatch(await page.innerText("#preview pre"), /700/);
   await press(page, "Copy file");
   await see(page, "#preview-copy:has([href='#i-check'])");
   assert.equal(await clipboard(page), code);
+  await page.locator("#preview-more").scrollIntoViewIfNeeded();
+  const place = () => page.locator("#preview-scroll").evaluate((node) => node.scrollTop);
+  const before = await place();
+  const asked = page.waitForRequest("**/workspace/page*");
   await page.click("#preview-more");
+  assert.doesNotMatch((await asked).url(), /start=0/);
   await see(page, "#preview .s-numeric", "700");
-  assert.equal(await page.textContent("#preview pre"), code);
+  assert.equal((await page.locator("#preview pre").allTextContents()).join(""), code);
+  assert.equal(await place(), before);
   await gone(page, "#preview-more");
   await press(page, "Full screen");
   assert.equal((await page.locator("#preview").boundingBox())?.width, page.viewportSize()?.width);
@@ -66,7 +73,7 @@ pageTest("a big folder is listed in parts", async (page, server) => {
 
 pageTest("what cannot be uploaded or previewed says why", async (page) => {
   await upload(page, ".env", "KEY=1");
-  await see(page, ".toast", /\.env was not uploaded.*dot-file/);
+  await see(page, ".toast", /\.env was not uploaded.*dot/);
   await upload(page, "huge.bin", Buffer.alloc(26 * 1024 * 1024));
   await see(page, ".toast", "25 MiB");
   await upload(page, "book.xlsx", Buffer.from([80, 75, 0, 255]));
@@ -93,4 +100,100 @@ pageTest("dropped files are uploaded, and a dropped folder is refused", async (p
   assert.equal(fs.readFileSync(server.file(page, "orders.csv"), "utf8"), "sencha,4\n");
   await drop(server.data);
   await see(page, ".toast", "A folder cannot be uploaded");
+});
+
+pageTest("an upload shows its progress, and a message waits for it", async (page) => {
+  await chat(page, "Echo hello");
+  const held = new Promise((resolve) => page.route("**/workspace/raw*", resolve));
+  await upload(page, "orders.csv", "sencha,4");
+  await see(page, "#uploads li:has(progress)", "uploading");
+  await page.fill("#message", "Read orders.csv");
+  await page.keyboard.press("Enter");
+  await see(page, "#held");
+  assert.equal(await page.locator(".user").count(), 1);
+
+  await (await held).continue();
+  await see(page, "#uploads li", "uploaded");
+  await see(page, ".assistant", "sencha,4");
+  assert.equal(await page.inputValue("#message"), "");
+});
+
+pageTest("a preview stays fresh while its folder is closed", async (page, server) => {
+  await chat(page, "Echo See [it](shop/menu.txt).");
+  fs.mkdirSync(server.file(page, "shop"));
+  fs.writeFileSync(server.file(page, "shop/menu.txt"), "old");
+  await page.getByRole("link", { name: "it", exact: true }).click();
+  await see(page, "#preview pre", "old");
+  await page.click("#tree details[open] summary");
+  await gone(page, "#tree .file");
+  fs.writeFileSync(server.file(page, "shop/menu.txt"), "new tea ".repeat(200));
+  await see(page, "#preview pre", "new tea");
+  const wraps = page
+    .locator("#preview-scroll")
+    .evaluate((box) => box.scrollWidth <= box.clientWidth);
+  assert(await wraps);
+
+  fs.rmSync(server.file(page, "shop/menu.txt"));
+  await press(page, "Download");
+  await see(page, ".toast", /menu\.txt was not downloaded: there is no/);
+});
+
+pageTest("a long Markdown file is not cut inside a block of code", async (page) => {
+  const prose = "Tea is good.\n\n".repeat(4600);
+  await upload(page, "long.md", `${prose}\`\`\`\n${"# code\n\n".repeat(300)}\`\`\`\n\n# End\n`);
+  await page.click("#tree .file");
+  await page.click("#preview-more");
+  await see(page, "#preview h1", "End");
+  assert.equal(await page.locator("#preview h1").count(), 1);
+  assert.equal(await page.locator("#preview p").count(), 4600);
+});
+
+pageTest("the keyboard moves through the tree, and closes a preview", async (page, server) => {
+  await chat(page, "Echo hello");
+  fs.mkdirSync(server.file(page, "may"));
+  for (const name of ["f10.txt", "f2.txt", "may/a.txt"]) {
+    fs.writeFileSync(server.file(page, name), name);
+  }
+  await see(page, "#file-count", "3 items");
+  await page.focus("#upload");
+  for (const [key, wanted] of [
+    ["Tab", "may"],
+    ["ArrowDown", "f2.txt"],
+    ["End", "f10.txt"],
+    ["Home", "may"],
+    ["ArrowRight", "may"],
+    ["ArrowRight", "a.txt"],
+    ["ArrowLeft", "may"],
+    ["ArrowLeft", "may"],
+    ["ArrowDown", "f2.txt"],
+  ]) {
+    await page.keyboard.press(key);
+    if (key === "ArrowRight") await see(page, "#tree details .file");
+    assert.equal(await page.textContent("#tree :focus .grow"), wanted, key);
+  }
+  await page.keyboard.press("Enter");
+  await see(page, "#preview pre", "f2.txt");
+  await page.focus("#preview-copy");
+  await page.keyboard.press("Escape");
+  await gone(page, "#preview");
+  await see(page, "#tree :focus", "f2.txt");
+});
+
+pageTest("with --workspace a chat works in that folder, and leaves it be", async (page, server) => {
+  const project = `${server.data}/my project`;
+  fs.mkdirSync(project);
+  await server.kill();
+  server.flags = ["--workspace", project, "--yes"];
+  await server.start();
+  await page.reload();
+  await chat(page, "Write tea to a.txt");
+  await see(page, "#folder", project);
+  await see(page, "#tree .file", "a.txt");
+
+  await page.getByLabel("Delete").press("Enter");
+  await page.click("#question-yes");
+  await gone(page, "#sessions li");
+  assert.equal(fs.readFileSync(`${project}/a.txt`, "utf8"), "tea");
+  await server.kill();
+  await see(page, "#offline code", `--workspace '${project}' --yes`);
 });

@@ -1,6 +1,6 @@
 //! Highlighted code. The colours are classes, so one rendering serves both themes.
 
-use crate::markdown::escape;
+use crate::html::escape;
 use std::sync::LazyLock;
 use syntect::html::{ClassStyle, ClassedHTMLGenerator};
 use syntect::{parsing::SyntaxSet, util::LinesWithEndings};

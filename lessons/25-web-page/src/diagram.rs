@@ -1,7 +1,7 @@
 //! Mermaid diagrams. Each goes out as an `<img>`: inside one, a browser runs no script and loads
 //! nothing, whatever the SVG says.
 
-use crate::{code::render_code, markdown::escape};
+use crate::{code::render_code, html::escape};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mermaid_rs_renderer::{DiagramKind, LayoutConfig, Theme};
 use mermaid_rs_renderer::{compute_layout, parse_mermaid_strict, render_svg};
@@ -95,5 +95,17 @@ fn draw(source: &str) -> Result<String> {
     config.pie.use_max_width = false;
     config.mindmap.use_max_width = false;
     config.gitgraph.use_max_width = false;
-    Ok(render_svg(&compute_layout(&graph, &theme, &config), &theme, &config))
+    let svg = render_svg(&compute_layout(&graph, &theme, &config), &theme, &config);
+
+    // The parser skips the lines that it cannot read, and may be left with nothing to draw.
+    let no_data = match graph.kind {
+        DiagramKind::Pie => graph.pie_slices.is_empty(),
+        DiagramKind::Gantt => graph.gantt_tasks.is_empty(),
+        DiagramKind::XYChart => graph.xychart.series.is_empty(),
+        _ => false,
+    };
+    if no_data || !svg.contains("<text") {
+        return Err("none of its lines could be read".into());
+    }
+    Ok(svg)
 }

@@ -1,16 +1,21 @@
 //! A web page for lesson 24's agent. The browser's half is in `page/`; this is the server's.
 //!
 //! - `markdown.rs` turns a model's words into HTML that is safe to show. Read it first.
-//! - `code.rs` highlights code, and `diagram.rs` draws Mermaid.
+//! - `html.rs` writes links and images, `code.rs` highlights code, and `diagram.rs` draws Mermaid.
 //! - `routes.rs` serves the page under a content security policy, from the files in `assets.rs`.
+//! - `practice.rs` renders through the filter that you write in the exercise.
 
 mod assets;
 mod code;
 mod diagram;
+mod html;
 mod markdown;
+mod practice;
 mod routes;
 
 pub use code::render_code;
 pub use diagram::render_diagram;
-pub use markdown::render_markdown;
+pub use html::{is_file_name, is_web_address};
+pub use markdown::{render_document, render_markdown};
+pub use practice::render_through;
 pub use routes::routes;

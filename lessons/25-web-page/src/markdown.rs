@@ -1,145 +1,124 @@
 //! Markdown in, HTML out. The text is a stranger's, so every tag in the output is one of ours.
 
-use crate::render_code;
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
-use pulldown_cmark::{TextMergeWithOffset, html};
-use regex::Regex;
-use std::sync::LazyLock;
+use crate::html::{code_block, escape, image, open_link, to_html, with_links};
+use comrak::nodes::NodeValue;
+use comrak::{Arena, Node, Options, parse_document};
 
-/// An address in running text. It ends before any full stop, bracket or Chinese punctuation.
-static BARE_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"https?://(?:[\w\-.~:/?#@!$&+,;=%]|\(\w*\))*(?:[\w/=]|\(\w*\))")
-        .expect("a valid pattern")
-});
-
-/// Renders Markdown that nobody has vetted. HTML in it is shown as text, no image is loaded from
+/// Renders a reply that nobody has checked. HTML in it is shown as text, no image is loaded from
 /// an address, and a link leads only to a web page, an email address or a workspace file.
 /// A Mermaid block is marked `undrawn`, for [`render_diagram`](crate::render_diagram).
 pub fn render_markdown(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut parser = TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter());
-    let mut in_link = false;
-    let mut safe = Vec::new();
-    while let Some((event, range)) = parser.next() {
-        match event {
-            Event::Start(Tag::Link { .. }) => in_link = true,
-            Event::End(TagEnd::Link) => in_link = false,
-            _ => {}
+    let mut options = options();
+    // In a chat, a new line means a new line.
+    options.render.hardbreaks = true;
+    render(text, &options)
+}
+
+/// The same for a Markdown file, where a paragraph is often wrapped over several lines.
+pub fn render_document(text: &str) -> String {
+    render(text, &options())
+}
+
+fn options() -> Options<'static> {
+    let mut options = Options::default();
+    options.extension.table = true;
+    options.extension.strikethrough = true;
+    options.extension.tasklist = true;
+    // Chinese puts no space after `**注意：**`, and plain Markdown needs one there.
+    options.extension.cjk_friendly_emphasis = true;
+    options
+}
+
+fn render(text: &str, options: &Options) -> String {
+    // The arena owns the nodes of the tree, so that they can point at each other.
+    let arena = Arena::new();
+    let root = parse_document(&arena, text.trim_start_matches('\u{feff}'), options);
+
+    // Every node is judged on the tree as it was written. Only then is the tree changed.
+    let mut changes = Vec::new();
+    for node in root.descendants() {
+        if let Some(change) = filter(node) {
+            changes.push((node, change));
         }
-        let rest = &mut parser.by_ref().map(|(event, _)| event);
-        safe.push(match event {
-            // Models write `<br>` in table cells, where Markdown has no line break.
-            Event::InlineHtml(tag) if is_line_break(&tag) => Event::HardBreak,
-            Event::Html(tag) | Event::InlineHtml(tag) => Event::Text(tag),
-            Event::Start(Tag::HtmlBlock) => ours("<p class=\"literal\">"),
-            Event::End(TagEnd::HtmlBlock) => ours("</p>"),
-            Event::Start(Tag::Image { dest_url, .. }) => ours(&image(&dest_url, &inner_text(rest))),
-            Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, .. }) => {
-                ours(&open_link(&format!("mailto:{dest_url}")))
-            }
-            Event::Start(Tag::Link { dest_url, .. }) => ours(&open_link(&dest_url)),
-            Event::Start(Tag::CodeBlock(kind)) => {
-                ours(&block(&kind, &inner_text(rest), &text[range]))
-            }
-            Event::Text(words) if !in_link => ours(&with_links(&words)),
-            other => other,
-        });
     }
-    let mut output = String::new();
-    html::push_html(&mut output, safe.into_iter());
-    // The page's policy forbids `style`, so a column's alignment becomes a class.
-    output
-        .replace("<th style=\"text-align: ", "<th class=\"")
-        .replace("<td style=\"text-align: ", "<td class=\"")
+    for (node, change) in changes {
+        apply(&arena, node, change);
+    }
+
+    let html = to_html(root, options);
+    // The page's style sheet aligns a column by its class.
+    html.replace("<th align=", "<th class=").replace("<td align=", "<td class=")
 }
 
-/// Makes text safe between tags, and inside an attribute's double quotes.
-pub(crate) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+/// What takes a node's place. The strings are HTML that we wrote ourselves.
+enum Change {
+    /// This, instead of the node and all that is inside it.
+    Replace(String),
+    /// These two, before and after what is inside the node.
+    Wrap(String, &'static str),
 }
 
-/// HTML that we wrote ourselves, which goes out as it is.
-fn ours(html: &str) -> Event<'static> {
-    Event::InlineHtml(html.to_string().into())
+/// The first wall. `None` leaves a node as it is: a heading or a list can do no harm.
+fn filter(node: Node) -> Option<Change> {
+    let change = match &node.data().value {
+        // Models write `<br>` in table cells, where Markdown has no line break.
+        NodeValue::HtmlInline(tag) if is_line_break(tag) => Change::Replace("<br />\n".into()),
+        NodeValue::HtmlInline(tag) => Change::Replace(escape(tag)),
+        NodeValue::HtmlBlock(block) => {
+            Change::Replace(format!(r#"<p class="literal">{}</p>"#, escape(&block.literal)))
+        }
+        NodeValue::Image(link) => Change::Replace(image(&link.url, &text_inside(node))),
+        NodeValue::Link(link) => Change::Wrap(open_link(&link.url), "</a>"),
+        NodeValue::CodeBlock(block) => Change::Replace(code_block(block)),
+        NodeValue::Text(words) if words.contains("://") && !is_in_link(node) => {
+            Change::Replace(with_links(words))
+        }
+        // One `~` is a tone of voice or a range, as in `3~5`. Only `~~` strikes text out.
+        NodeValue::Strikethrough(_) if has_one_tilde(node) => Change::Wrap("~".into(), "~"),
+        _ => return None,
+    };
+    Some(change)
+}
+
+/// A `Raw` node goes into the output exactly as it is.
+fn apply<'a>(arena: &'a Arena<'a>, node: Node<'a>, change: Change) {
+    match change {
+        Change::Replace(html) => {
+            node.data_mut().value = NodeValue::Raw(html);
+            while let Some(child) = node.first_child() {
+                child.detach();
+            }
+        }
+        Change::Wrap(before, after) => {
+            node.data_mut().value = NodeValue::Raw(before);
+            node.append(arena.alloc(NodeValue::Raw(after.to_string()).into()));
+        }
+    }
 }
 
 fn is_line_break(tag: &str) -> bool {
     ["<br>", "<br/>", "<br />"].contains(&tag.to_lowercase().as_str())
 }
 
-/// Takes the events up to the end of the element that has just started, and keeps their text.
-fn inner_text<'a>(events: &mut impl Iterator<Item = Event<'a>>) -> String {
+fn is_in_link(node: Node) -> bool {
+    node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Link(_)))
+}
+
+/// The tree does not keep the tildes, but it knows the column where each node starts.
+fn has_one_tilde(node: Node) -> bool {
+    let column = |node: Node| node.data().sourcepos.start.column;
+    node.first_child().is_some_and(|child| column(child) == column(node) + 1)
+}
+
+/// An image's description, without its formatting.
+fn text_inside(node: Node) -> String {
     let mut text = String::new();
-    let mut depth = 0;
-    for event in events {
-        match event {
-            Event::Start(_) => depth += 1,
-            Event::End(_) if depth == 0 => break,
-            Event::End(_) => depth -= 1,
-            Event::Text(piece) | Event::Code(piece) => text += &piece,
+    for inner in node.descendants() {
+        match &inner.data().value {
+            NodeValue::Text(words) => text += words,
+            NodeValue::Code(code) => text += &code.literal,
             _ => {}
         }
     }
     text
-}
-
-/// A list of what is allowed. A list of what is forbidden would miss one.
-fn is_web_address(address: &str) -> bool {
-    let address = address.to_lowercase();
-    ["https://", "http://", "mailto:"].iter().any(|start| address.starts_with(start))
-}
-
-fn is_file_name(address: &str) -> bool {
-    !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\', '#'])
-}
-
-/// A file's name never becomes an address here. The page puts it in a query, as data.
-fn open_link(address: &str) -> String {
-    let target = escape(address);
-    if is_web_address(address) {
-        format!(r#"<a href="{target}" title="{target}" target="_blank" rel="noreferrer">"#)
-    } else if is_file_name(address) {
-        format!(r##"<a href="#" data-file="{target}">"##)
-    } else {
-        "<a>".to_string()
-    }
-}
-
-/// Models often give an address with no Markdown around it.
-fn with_links(words: &str) -> String {
-    let (mut html, mut done) = (String::new(), 0);
-    for found in BARE_ADDRESS.find_iter(words) {
-        let (before, address) = (escape(&words[done..found.start()]), found.as_str());
-        html += &format!("{before}{}{}</a>", open_link(address), escape(address));
-        done = found.end();
-    }
-    html + &escape(&words[done..])
-}
-
-/// A browser fetches an image unasked, and its address can carry a secret. So it becomes a link.
-fn image(address: &str, description: &str) -> String {
-    let description = escape(description);
-    if is_file_name(address) {
-        return format!(r#"<img data-file="{}" alt="{description}">"#, escape(address));
-    }
-    let name = if description.is_empty() { "no description" } else { &description };
-    format!(r#"<span class="blocked">Image not loaded: {}{name}</a></span>"#, open_link(address))
-}
-
-/// `source` is the block with its fences.
-fn block(kind: &CodeBlockKind, text: &str, source: &str) -> String {
-    let language = match kind {
-        CodeBlockKind::Fenced(info) => info.split([' ', ',']).next().unwrap_or_default(),
-        CodeBlockKind::Indented => "",
-    };
-    // Half a diagram, still streaming, would be drawn again for every word.
-    let finished = source.trim_end().ends_with("```") || source.trim_end().ends_with("~~~");
-    let code = render_code(text, language);
-    if language.eq_ignore_ascii_case("mermaid") && finished {
-        // Drawing is slow, so the page asks for the picture separately, and the words don't wait.
-        return format!(r#"<div class="undrawn">{code}</div>"#);
-    }
-    code
 }

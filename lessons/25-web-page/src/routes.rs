@@ -1,6 +1,6 @@
 //! The three routes that the page adds to lesson 24's.
 
-use crate::{assets, render_code, render_diagram, render_markdown};
+use crate::{assets, render_code, render_diagram, render_document, render_markdown};
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse};
@@ -53,6 +53,9 @@ struct Item {
     text: String,
     /// With a language, the text is code or a diagram. Without, it is Markdown.
     language: Option<String>,
+    /// The Markdown is a file, and not a reply.
+    #[serde(default)]
+    document: bool,
 }
 
 async fn render(Json(batch): Json<Batch>) -> Result<Json<Value>, ApiError> {
@@ -62,6 +65,7 @@ async fn render(Json(batch): Json<Batch>) -> Result<Json<Value>, ApiError> {
             html.push(match item.language {
                 Some(language) if language == "mermaid" => render_diagram(&item.text),
                 Some(language) => render_code(&item.text, &language),
+                None if item.document => render_document(&item.text),
                 None => render_markdown(&item.text),
             });
         }

@@ -1,6 +1,6 @@
 //! A session's subagents, and its stream of background events.
 
-use crate::{ApiError, App, blocking, error::ApiResult};
+use crate::{ApiError, App, blocking, error::ApiResult, views};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
@@ -50,7 +50,7 @@ pub async fn cancel(State(app): State<App>, Path((id, task)): Path<(String, Stri
         if let Some(subagents) = &live.slot().subagents {
             subagents.cancel(&task);
         }
-        Ok(Json(item(&app, &live.id, &find(&app, &live.id, &task)?)?))
+        Ok(Json(item(&app, &live.journal.id, &find(&app, &live.journal.id, &task)?)?))
     })
     .await
 }
@@ -90,9 +90,9 @@ pub async fn stream(
     let reader = blocking(move || {
         let live = app.live(&id)?;
         // Listening begins before the first query, so nothing can fall between the two.
-        let bell = live.bell.subscribe();
-        let after = after.unwrap_or(app.store.last_seq(&live.id)?);
-        Ok(Reader { app, id: live.id.clone(), bell, after })
+        let bell = live.journal.bell.listen();
+        let after = after.unwrap_or(app.store.last_seq(&live.journal.id)?);
+        Ok(Reader { app, id: live.journal.id.clone(), bell, after })
     });
     // A browser reports the stream open only when it has had some of the body.
     let opening = stream::iter([sse::Event::default().comment("open")]);
@@ -101,7 +101,7 @@ pub async fn stream(
     Ok(Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response())
 }
 
-/// Old events and new ones come from the same query, so there is no joint at which to lose one.
+/// Old events and new ones come from the same query, so none can be lost between the two.
 struct Reader {
     app: App,
     id: SessionId,
@@ -126,8 +126,7 @@ impl Reader {
 }
 
 fn frame(id: &SessionId, event: &StoredEvent) -> sse::Event {
-    let data = json!({"session_id": id, "task_id": event.task_id, "label": event.label,
-        "event": event.name, "data": event.data, "seq": event.seq, "created_at": event.created_at});
+    let data = views::background_event(id, event);
     sse::Event::default().event(&event.name).id(event.seq.to_string()).data(data.to_string())
 }
 

@@ -1,13 +1,12 @@
-//! Starting a run, following it, answering it and stopping it.
+//! Starting a run, following it, stopping it and trying it again.
 
-use crate::run::{Entry, Kind, Run, no_such_approval};
-use crate::{ApiError, App, blocking, error::ApiResult};
+use crate::run::{Entry, Kind, Run, Task};
+use crate::{ApiError, App, blocking, error::ApiResult, history, views};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response, Sse, sse};
 use futures_util::StreamExt;
-use lesson_jail::Answer;
 use lesson_sessions::{Refusal, SessionId};
 use miniagent::{Value, json};
 use serde::Deserialize;
@@ -53,8 +52,8 @@ pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult 
 pub async fn run(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
     blocking(move || {
         let live = app.live(&id)?;
-        let run = live.slot().under_way().map(|run| run.describe());
-        Ok(Json(json!({"session_id": live.id, "run": run})))
+        let run = views::run(&live, &live.slot());
+        Ok(Json(json!({"session_id": live.journal.id, "run": run})))
     })
     .await
 }
@@ -69,7 +68,7 @@ pub async fn replay(
     Path(id): Path<String>,
     Query(wanted): Query<Replay>,
 ) -> ApiResult<Response> {
-    let run = blocking(move || Ok(app.live(&id)?.slot().run.clone())).await?;
+    let run = blocking(move || Ok(app.live(&id)?.journal.last_run())).await?;
     match run.filter(|run| run.id == wanted.run_id) {
         Some(run) => Ok(follow(&run)),
         None => Err(ApiError::not_found("RUN_NOT_FOUND", "that run is over. Fetch the messages")),
@@ -79,30 +78,19 @@ pub async fn replay(
 pub async fn stop(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
     blocking(move || {
         let live = app.live(&id)?;
-        Ok(Json(json!({"session_id": live.id, "stopped": live.stop()})))
+        Ok(Json(json!({"session_id": live.journal.id, "stopped": live.stop()})))
     })
     .await
 }
 
-pub async fn decide(
-    State(app): State<App>,
-    Path((id, approval_id)): Path<(String, String)>,
-    Json(body): Json<Value>,
-) -> ApiResult {
-    let answer = match body["decision"].as_str() {
-        Some("allow") => Answer::Yes,
-        Some("always") => Answer::Always,
-        Some("refuse") => Answer::No,
-        _ => {
-            return Err(ApiError::invalid(
-                "REQUEST_INVALID",
-                "`decision` is allow, always or refuse",
-            ));
-        }
-    };
-    let run = blocking(move || Ok(app.live(&id)?.slot().run.clone())).await?;
-    run.ok_or_else(no_such_approval)?.answer(&approval_id, answer)?;
-    Ok(Json(json!({"approval_id": approval_id, "decision": body["decision"]})))
+pub async fn retry(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
+    blocking(move || {
+        let live = app.live(&id)?;
+        let run = live.start(history::failed_task(&live.journal)?)?;
+        app.unload_idle();
+        Ok(Json(json!({"session_id": live.journal.id, "run_id": run.id})))
+    })
+    .await
 }
 
 fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
@@ -115,12 +103,12 @@ fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
     {
         return Err(error.into());
     }
-    let run = app.live(id.as_str())?.start(kind, chat.message)?;
+    let run = app.live(id.as_str())?.start(Task { kind, message: chat.message, retry: false })?;
     app.unload_idle();
     Ok(run)
 }
 
-/// If the client goes away, axum drops this stream and the run carries on.
+/// If the client goes away, axum drops this stream and the run goes on.
 fn follow(run: &Run) -> Response {
     let events = run.follow().map(|(name, data)| {
         let text = match data {

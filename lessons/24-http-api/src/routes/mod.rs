@@ -1,13 +1,16 @@
 //! The table of routes. API.md says what each takes and gives.
 
+mod approvals;
 mod background;
 mod chat;
 mod sessions;
+mod tree;
+mod watch;
 mod workspace;
 
 use crate::App;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::routing::{get, patch, post};
+use axum::routing::{delete, get, patch, post};
 use axum::{Json, Router};
 use miniagent::{Value, json};
 
@@ -18,14 +21,21 @@ pub fn all() -> Router<App> {
         .route("/capabilities", get(capabilities))
         .route("/chat", post(chat::whole))
         .route("/chat/stream", post(chat::stream).get(chat::stream_from_query))
+        .route("/watch", get(watch::watch))
         .route("/sessions", get(sessions::list).post(sessions::create))
         .route("/sessions/{id}", patch(sessions::rename).delete(sessions::delete))
         .route("/sessions/{id}/messages", get(sessions::messages))
+        .route("/sessions/{id}/log", get(sessions::log))
         .route("/sessions/{id}/run", get(chat::run))
         .route("/sessions/{id}/run/stream", get(chat::replay))
         .route("/sessions/{id}/stop", post(chat::stop))
-        .route("/sessions/{id}/approvals/{approval}", post(chat::decide))
-        .route("/sessions/{id}/workspace/tree", get(workspace::tree))
+        .route("/sessions/{id}/retry", post(chat::retry))
+        .route("/sessions/{id}/approvals", get(approvals::list))
+        .route("/sessions/{id}/approvals/{approval}", post(approvals::decide))
+        .route("/sessions/{id}/always", delete(approvals::withdraw))
+        .route("/sessions/{id}/workspace/tree", get(tree::tree))
+        .route("/sessions/{id}/workspace/entry", get(tree::entry))
+        .route("/sessions/{id}/workspace/page", get(workspace::page))
         .route("/sessions/{id}/workspace/file", get(workspace::file))
         .route(
             "/sessions/{id}/workspace/raw",

@@ -1,10 +1,11 @@
-//! The list of sessions, and each one's messages.
+//! The list of sessions, and each one's messages and log.
 
-use crate::{ApiError, App, blocking, error::ApiResult};
+use crate::history::calls_with_results;
+use crate::{ApiError, App, blocking, error::ApiResult, views};
 use axum::Json;
-use axum::extract::{Path, State};
-use lesson_sessions::{SessionId, StoredMessage, Summary, call_json, usage_json};
-use lesson_subagents::is_notice;
+use axum::extract::{Path, Query, State};
+use lesson_sessions::{SessionId, StoredMessage, Summary};
+use lesson_subagents::is_from_subagents;
 use miniagent::{Role, Value, json};
 use serde::Deserialize;
 
@@ -15,15 +16,14 @@ pub struct Fields {
 }
 
 pub async fn list(State(app): State<App>) -> ApiResult {
-    let sessions = blocking(move || Ok(app.store.list()?)).await?;
-    Ok(Json(json!({"sessions": sessions.iter().map(summary).collect::<Value>()})))
+    blocking(move || Ok(Json(json!({"sessions": views::summaries(&app)?})))).await
 }
 
 pub async fn create(State(app): State<App>, body: Option<Json<Fields>>) -> ApiResult {
     let Json(fields) = body.unwrap_or_default();
     let id = fields.session_id.as_deref().map(SessionId::new).transpose()?;
     let title = fields.title.unwrap_or_default();
-    blocking(move || Ok(Json(summary(&app.store.create(id.as_ref(), &title)?)))).await
+    blocking(move || Ok(changed(&app, &app.store.create(id.as_ref(), &title)?))).await
 }
 
 pub async fn rename(
@@ -34,52 +34,71 @@ pub async fn rename(
     let Some(title) = fields.title.filter(|title| !title.trim().is_empty()) else {
         return Err(ApiError::invalid("REQUEST_INVALID", "`title` is missing or empty"));
     };
-    blocking(move || Ok(Json(summary(&app.store.rename(&SessionId::new(&id)?, &title)?)))).await
+    blocking(move || Ok(changed(&app, &app.store.rename(&SessionId::new(&id)?, &title)?))).await
+}
+
+/// Tells the watchers, and gives the answer.
+fn changed(app: &App, session: &Summary) -> Json<Value> {
+    app.list_bell.ring();
+    Json(views::summary(app, session))
 }
 
 pub async fn delete(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
     blocking(move || Ok(Json(json!({"session_id": app.delete(&id)?, "deleted": true})))).await
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct After {
+    after_entry: i64,
+}
+
+pub async fn log(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Query(after): Query<After>,
+) -> ApiResult {
+    blocking(move || {
+        let live = app.live(&id)?;
+        let entries = views::entries(&live, after.after_entry)?;
+        Ok(Json(json!({"session_id": live.journal.id, "entries": entries})))
+    })
+    .await
+}
+
 pub async fn messages(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
     blocking(move || {
         let live = app.live(&id)?;
+        let id = &live.journal.id;
+
         // All three are read with no run starting or ending, so that they fit together.
         let slot = live.slot();
-        let run = slot.under_way().map(|run| run.describe());
-        let (last_seq, stored) = (app.store.last_seq(&live.id)?, app.store.messages(&live.id)?);
+        let run = views::run(&live, &slot);
+        let last_seq = app.store.last_seq(id)?;
+        let stored = app.store.messages(id)?;
         drop(slot);
-        let mut answer = json!({"session_id": live.id, "run": run, "last_seq": last_seq});
+
+        let mut answer = json!({"session_id": id, "run": run, "last_seq": last_seq});
         answer["messages"] = with_results_in_calls(&stored);
         Ok(Json(answer))
     })
     .await
 }
 
-/// The store keeps a reply's results straight after it, in the order of its calls.
-fn with_results_in_calls(stored: &[StoredMessage]) -> Value {
+fn with_results_in_calls(messages: &[StoredMessage]) -> Value {
     let mut shown = Vec::new();
-    for (place, StoredMessage { id, message, created_at, .. }) in stored.iter().enumerate() {
-        if message.role == Role::Tool {
+    for (place, stored) in messages.iter().enumerate() {
+        if stored.message.role == Role::Tool {
             continue;
         }
-        let mut calls = Vec::new();
-        for (call, result) in message.tool_calls.iter().zip(&stored[place + 1..]) {
-            let mut call = call_json(call);
-            call["ok"] = json!(result.ok);
-            call["result"] = json!(result.message.content);
-            calls.push(call);
-        }
-        let automatic = message.role == Role::User && is_notice(&message.content);
-        shown.push(json!({"id": id, "role": message.role, "content": message.content,
-            "created_at": created_at, "tool_calls": calls, "automatic": automatic}));
+        shown.push(json!({
+            "id": stored.id,
+            "role": stored.message.role,
+            "content": stored.message.content,
+            "created_at": stored.created_at,
+            "tool_calls": calls_with_results(stored, &messages[place + 1..]),
+            "automatic": is_from_subagents(&stored.message),
+        }));
     }
     Value::Array(shown)
-}
-
-fn summary(session: &Summary) -> Value {
-    json!({"session_id": session.id, "title": session.title, "usage": usage_json(session.usage),
-        "created_at": session.created_at, "updated_at": session.updated_at,
-        "message_count": session.message_count, "last_user_message": session.last_user_message,
-        "last_assistant_preview": session.last_assistant_preview})
 }

@@ -1,16 +1,19 @@
-//! A session's files. Every path goes through the same jail as the model's do.
+//! Reading and writing a session's files.
 
+use crate::paths::{bad_path, existing_file, resolve};
 use crate::{ApiError, App, blocking, error::ApiResult};
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, body::Bytes};
-use miniagent::{Jail, Value, json};
+use miniagent::{Jail, json};
 use serde::{Deserialize, Deserializer, de::Error};
-use std::{collections::VecDeque, fs, io::ErrorKind, io::Write, num::NonZeroUsize, path::PathBuf};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
+use std::{fs, num::NonZeroUsize};
 
 pub const MAX_FILE: usize = 25 * 1024 * 1024;
-const MAX_ENTRIES: usize = 5000;
+/// A browser draws this much text without a pause that a person would notice.
+const PAGE_BYTES: u64 = 64 * 1024;
 
 /// An SVG can hold a script. Opened by itself, a file runs nothing and loads nothing.
 const FILE_POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline'";
@@ -18,10 +21,11 @@ const FILE_POLICY: &str = "sandbox; default-src 'none'; style-src 'unsafe-inline
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Wanted {
-    path: String,
+    pub path: String,
     #[serde(deserialize_with = "flag")]
-    recursive: bool,
-    max_entries: Option<NonZeroUsize>,
+    pub recursive: bool,
+    pub max_entries: Option<NonZeroUsize>,
+    start: u64,
     offset: Option<NonZeroUsize>,
     limit: Option<NonZeroUsize>,
     #[serde(deserialize_with = "flag")]
@@ -37,60 +41,13 @@ fn flag<'de, D: Deserializer<'de>>(query: D) -> Result<bool, D::Error> {
     }
 }
 
-pub async fn tree(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult {
-    blocking(move || {
-        let jail = app.workspace(&id)?;
-        let top = existing(&jail, &wanted.path)?;
-        if !top.is_dir() {
-            return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
-        }
-        let limit = wanted.max_entries.map_or(200, usize::from).min(MAX_ENTRIES);
-        // Level by level, so that a tree that is cut short loses its deepest files first.
-        let (mut entries, mut folders) = (Vec::new(), VecDeque::from([top.clone()]));
-        while entries.len() <= limit
-            && let Some(folder) = folders.pop_front()
-        {
-            // A command may be deleting things as we look.
-            let found = fs::read_dir(folder).into_iter().flatten().flatten();
-            let mut paths: Vec<PathBuf> = found.map(|entry| entry.path()).collect();
-            paths
-                .sort_by_cached_key(|path| (!path.is_dir(), path.to_string_lossy().to_lowercase()));
-            for path in paths {
-                let Some(entry) = describe(&jail, &path) else { continue };
-                entries.push(entry);
-                if entries.len() > limit {
-                    break;
-                }
-                // A link to a folder could lead round in a circle.
-                if wanted.recursive && path.is_dir() && !path.is_symlink() {
-                    folders.push_back(path);
-                }
-            }
-        }
-        let (path, truncated) = (relative(&jail, &top), entries.len() > limit);
-        entries.truncate(limit);
-        Ok(Json(
-            json!({"session_id": id, "path": path, "entries": entries, "truncated": truncated}),
-        ))
-    })
-    .await
-}
-
 pub async fn file(
     State(app): State<App>,
     Path(id): Path<String>,
     Query(wanted): Query<Wanted>,
 ) -> ApiResult {
     blocking(move || {
-        let text = String::from_utf8(read(&app.workspace(&id)?, &wanted.path)?);
-        let Some(text) = text.ok().filter(|text| !text.contains('\0')) else {
-            let advice = format!("{:?} is not UTF-8 text. Download it instead", wanted.path);
-            return Err(ApiError::invalid("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice));
-        };
+        let text = as_text(read(&app.workspace(&id)?, &wanted.path)?, &wanted.path)?;
         let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
         let skip = wanted.offset.map_or(1, usize::from) - 1;
         let limit = wanted.limit.map_or(2000, usize::from);
@@ -99,6 +56,32 @@ pub async fn file(
         Ok(Json(json!({"session_id": id, "path": wanted.path, "content": content,
             "encoding": "utf-8", "truncated": skip.saturating_add(limit) < count,
             "line_count": count})))
+    })
+    .await
+}
+
+/// Reads only its own part of the file, so the last page costs no more than the first.
+pub async fn page(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Query(wanted): Query<Wanted>,
+) -> ApiResult {
+    blocking(move || {
+        let mut file = fs::File::open(existing_file(&app.workspace(&id)?, &wanted.path)?)?;
+        let size = file.metadata()?.len();
+        let start = wanted.start.min(size);
+        file.seek(SeekFrom::Start(start))?;
+
+        let mut bytes = Vec::new();
+        file.take(PAGE_BYTES.min(size - start)).read_to_end(&mut bytes)?;
+        if size - start > PAGE_BYTES {
+            bytes.truncate(end_of_page(&bytes));
+        }
+
+        let end = start + bytes.len() as u64;
+        let text = as_text(bytes, &wanted.path)?;
+        let content = if start == 0 { text.trim_start_matches('\u{feff}') } else { &text };
+        Ok(Json(json!({"path": wanted.path, "content": content, "end": end, "size": size})))
     })
     .await
 }
@@ -160,49 +143,34 @@ pub async fn upload(
     .await
 }
 
-/// `None` for what the jail would not let anyone open.
-fn describe(jail: &Jail, path: &std::path::Path) -> Option<Value> {
-    let name = relative(jail, path);
-    let about = jail.resolve(&name).ok()?.metadata().ok()?;
-    let (kind, size) = if about.is_dir() { ("directory", 0) } else { ("file", about.len()) };
-    let changed = about.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
-    Some(json!({"path": name, "name": path.file_name()?.to_str()?, "type": kind, "size": size,
-        "updated_at": changed.map(|time| format!("{time:.3}"))}))
-}
-
-fn relative(jail: &Jail, path: &std::path::Path) -> String {
-    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
-    let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-    if parts.is_empty() { ".".to_string() } else { parts.join("/") }
-}
-
-/// Looks before it reads, since a pipe would block for ever and a huge file would fill memory.
+/// Looks at the size first, since a huge file would fill memory.
 fn read(jail: &Jail, name: &str) -> ApiResult<Vec<u8>> {
-    let path = existing(jail, name)?;
-    if !path.is_file() {
-        return Err(bad_path(format!("{name:?} is not a file")));
-    }
+    let path = existing_file(jail, name)?;
     if path.metadata()?.len() > MAX_FILE as u64 {
-        let advice = format!("{name:?} is over 25 MiB. Open it from the data folder");
-        return Err(ApiError::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "WORKSPACE_FILE_TOO_LARGE",
-            advice,
-        ));
+        let advice = format!("{name:?} is over 25 MiB. Open it from {}", path.display());
+        let status = StatusCode::PAYLOAD_TOO_LARGE;
+        return Err(ApiError::new(status, "WORKSPACE_FILE_TOO_LARGE", advice));
     }
     Ok(fs::read(path)?)
 }
 
-fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
-    let missing =
-        || ApiError::not_found("WORKSPACE_FILE_NOT_FOUND", format!("there is no {name:?}"));
-    Some(resolve(jail, name)?).filter(|path| path.exists()).ok_or_else(missing)
+fn as_text(bytes: Vec<u8>, name: &str) -> ApiResult<String> {
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Ok(text),
+        _ => {
+            let advice = format!("{name:?} is not UTF-8 text. Download it instead");
+            Err(ApiError::invalid("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice))
+        }
+    }
 }
 
-fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
-    jail.resolve(name).map_err(|error| bad_path(error.to_string()))
-}
-
-fn bad_path(message: String) -> ApiError {
-    ApiError::invalid("WORKSPACE_PATH_INVALID", message)
+/// Where to end a page that is not the last: after a line, or else after a whole character.
+fn end_of_page(bytes: &[u8]) -> usize {
+    if let Some(newline) = bytes.iter().rposition(|byte| *byte == b'\n') {
+        return newline + 1;
+    }
+    match str::from_utf8(bytes) {
+        Err(error) if error.error_len().is_none() => error.valid_up_to(),
+        _ => bytes.len(),
+    }
 }

@@ -88,3 +88,21 @@ fn unsafe_or_broken_settings_are_refused_at_the_start() {
     let flags = |flag: &str| (flag == "--port").then_some("80000");
     assert!(Options::from_flags(flags, data.path()).unwrap_err().to_string().contains("--port"));
 }
+
+#[test]
+fn a_person_gets_a_sign_in_page_and_a_cookie_for_that_port_alone() {
+    let api = Api::start(ModelSource::StandIn, &[("API_TOKEN", TOKEN)]);
+    let form = [("accept", "text/html"), ("content-type", "application/x-www-form-urlencoded")];
+    for (route, body, is_wrong) in [("GET /", "", false), ("POST /", "token=wrong", true)] {
+        let mut page = api.send(route, &form, body.as_bytes());
+        let html = page.body_mut().read_to_string().unwrap();
+        assert!(page.status() == 401 && html.contains("<form"), "{html}");
+        assert_eq!(html.contains("token is wrong"), is_wrong);
+    }
+
+    let signed_in = api.send("POST /", &form, format!("token=+{TOKEN}+").as_bytes());
+    let cookie = signed_in.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
+    assert_eq!(api.send("GET /health", &[("cookie", cookie)], b"").status(), 200);
+    let elsewhere = [("cookie", cookie), ("host", "localhost:1")];
+    assert_eq!(api.send("GET /health", &elsewhere, b"").status(), 401);
+}

@@ -86,3 +86,25 @@ fn a_path_that_cannot_be_served_says_why() {
         assert_eq!(refusal_of(upload), "400 WORKSPACE_PATH_INVALID", "{path}");
     }
 }
+
+#[test]
+fn numbers_in_names_sort_by_their_value() {
+    let api = with_files(&[("f10.txt", b"a"), ("F2.txt", b"a"), ("f1.txt", b"a")]);
+    assert_eq!(paths(&api, ""), "f1.txt F2.txt f10.txt");
+}
+
+#[test]
+fn pages_are_bounded_in_bytes_and_join_up_even_with_no_line_ends() {
+    for text in ["茶,4\r\n".repeat(30_000), "茶".repeat(70_000)] {
+        let api = with_files(&[("a.txt", format!("\u{feff}{text}").as_bytes())]);
+        let mut joined = String::new();
+        let mut page = json!({"end": 0});
+        while page["end"] != page["size"] {
+            page = api.get(&format!("/sessions/a/workspace/page?path=a.txt&start={}", page["end"]));
+            let content = page["content"].as_str().unwrap();
+            assert!(content.len() <= 64 * 1024 && content.starts_with('茶'));
+            joined += content;
+        }
+        assert!(joined == text);
+    }
+}

@@ -1,17 +1,21 @@
-// Lesson 24's routes, as the page calls them.
+// Lesson 24's routes, as the page calls them. Its API.md describes each of these types.
 
 /**
  * @typedef {{prompt_tokens: number, completion_tokens: number, total_tokens: number}} Usage
- * @typedef {{session_id: string, title: string, usage: Usage}} Summary
- * @typedef {{id: string, name: string, arguments: unknown, ok?: boolean, result?: string}} Call
- * @typedef {{id: number, role: string, content: string, automatic: boolean, tool_calls: Call[]}}
- *   Message
- * @typedef {{path: string, name: string, type: string, size: number, updated_at: string}} Entry
- * @typedef {{task_id: string, label: string, event: string, data: any, seq: number, created_at:
- *   string}} Background
+ * @typedef {{session_id: string, title: string, state: string, total_usage: Usage,
+ *   workspace: string | null}} Summary
+ * @typedef {{id: string, name: string, arguments: unknown}} Call
+ * @typedef {{id: string, result: string, state: string, failure?: string}} Result
+ * @typedef {Call & {approval_id: string, kind: string, diff: string | null,
+ *   subagent: {task_id: string, label: string, folder: string} | null}} Question
+ * @typedef {{questions: Question[], always: string[]}} Approvals
+ * @typedef {{id: number, event: string, data: any}} Entry
+ * @typedef {{task_id: string, label: string, event: string, data: any, seq: number,
+ *   created_at: string}} Background
+ * @typedef {{path: string, name: string, type: string, size: number, updated_at: string}} FileInfo
  */
 
-/** Its message is fit to show to a person. */
+/** Its message can be shown to a person. */
 export class ApiError extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
@@ -29,6 +33,12 @@ function unreachable() {
   return new ApiError("UNREACHABLE", "The server cannot be reached. Check that it is running.");
 }
 
+/** @param {number} status @param {{error?: {code: string, message: string}} | null} body */
+function refusal(status, body) {
+  const error = body?.error;
+  return new ApiError(error?.code ?? "", error?.message ?? `The server answered ${status}.`);
+}
+
 /**
  * The address of a session's route. Whatever is in the id or the query stays data.
  * @param {string} session
@@ -41,59 +51,47 @@ export function address(session, route = "", query = {}) {
   return `/sessions/${encodeURIComponent(session)}${route}${search}`;
 }
 
-/** @param {string} method @param {string} url @param {Blob | object} [body] a file, or JSON */
+/** @param {string} method @param {string} url @param {object} [body] sent as JSON */
 export async function request(method, url, body) {
   /** @type {RequestInit} */
   const options = { method };
-  if (body instanceof Blob) {
-    options.body = body;
-  } else if (body) {
+  if (body) {
     options.body = JSON.stringify(body);
     options.headers = { "Content-Type": "application/json" };
   }
   const response = await fetch(url, options).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({}));
-  throw new ApiError(error?.code, error?.message ?? `The server answered ${response.status}.`);
+  throw refusal(response.status, await response.json().catch(() => null));
 }
 
-/** @param {string} method @param {string} url @param {Blob | object} [body] */
+/** @param {string} method @param {string} url @param {object} [body] */
 export async function json(method, url, body) {
   return (await request(method, url, body)).json();
 }
 
 /**
- * Passes on the named events of a stream until `onEvent` returns true or `signal` aborts. Fails if
- * the stream breaks first, so that the caller decides where to pick up.
+ * Sends a file. This uses `XMLHttpRequest`, because `fetch` does not report progress.
  * @param {string} url
- * @param {string[]} names
- * @param {AbortSignal} signal
- * @param {(name: string, data: string) => boolean | void} onEvent
+ * @param {File} file
+ * @param {(bytesSent: number) => void} onProgress
  * @returns {Promise<void>}
  */
-export function listen(url, names, signal, onEvent) {
+export function putFile(url, file, onProgress) {
   return new Promise((resolve, reject) => {
-    if (signal.aborted) return resolve();
-    const source = new EventSource(url);
-    /** @param {() => void} settle */
-    const close = (settle) => {
-      source.close();
-      signal.removeEventListener("abort", finish);
-      settle();
-    };
-    const finish = () => close(resolve);
-    signal.addEventListener("abort", finish);
-    for (const name of new Set([...names, "error"])) {
-      source.addEventListener(name, (event) => {
-        // The browser's own `error`, for a broken connection, shares its name with the agent's.
-        if (!(event instanceof MessageEvent)) close(() => reject(unreachable()));
-        else if (onEvent(name, event.data)) finish();
-      });
-    }
+    const sending = new XMLHttpRequest();
+    sending.open("PUT", url);
+    sending.responseType = "json";
+    sending.upload.addEventListener("progress", (event) => onProgress(event.loaded));
+    sending.addEventListener("error", () => reject(unreachable()));
+    sending.addEventListener("load", () => {
+      if (sending.status === 200) resolve();
+      else reject(refusal(sending.status, sending.response));
+    });
+    sending.send(file);
   });
 }
 
-/** The wait before trying again. */
-export function pause() {
-  return new Promise((resolve) => setTimeout(resolve, 1000));
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

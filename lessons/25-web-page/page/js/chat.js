@@ -1,165 +1,130 @@
-// One open session. The server holds all that is true; this keeps the page in step with it.
+// One open session. The server holds all that is true, and this hands each update to its part of
+// the page.
 
-import { address, hasCode, json, listen, pause, request } from "./api.js";
-import { setSent } from "./composer.js";
-import { byId, element, messageOf, toast } from "./dom.js";
-import { followRun, showActivity } from "./run.js";
-import { SUBAGENT_EVENTS, SubagentPanel } from "./subagents.js";
-import { append, showMessages } from "./transcript.js";
-import { refreshTree } from "./tree.js";
+import { showApprovals } from "./approvals.js";
+import { addSent, setBusy } from "./composer.js";
+import { announce, byId, element, toast } from "./dom.js";
+import { follow, holdStill } from "./scroll.js";
+import { showSessions } from "./sessions.js";
+import { Story } from "./story.js";
+import { SubagentPanel } from "./subagents.js";
+import { refreshFiles } from "./tree.js";
+import { watch } from "./watch.js";
 
-/** @import {Background, Message} from "./api.js" */
+/**
+ * @import {Entry} from "./api.js"
+ * @import {Update} from "./watch.js"
+ */
 
-const RUN_BEGINS = ["chat_started", "assistant_started"];
+/** A long chat opens as fast as a short one, because only this many runs are drawn at a time. */
+const RUNS_AT_A_TIME = 30;
+
+const transcript = byId("transcript");
 
 export class Chat {
   #closing = new AbortController();
-  signal = this.#closing.signal;
-  /** The last background event that has been handled. A reload starts again from 0. */
-  #seen = 0;
-  /** Runs announced up to this event are among the stored messages that were drawn. */
-  #drawnUpTo = 0;
-  /** @type {Set<string>} */
-  #followed = new Set();
-  /** Runs are drawn one after another, however close together they are announced. */
-  #queue = Promise.resolve();
+  #loaded = false;
+  #questions = 0;
+  /**
+   * The entries before the first that is drawn.
+   * @type {Entry[]}
+   */
+  #earlier = [];
 
-  /** @param {string} session */
+  /** @param {string} session "" is a new chat, which the server does not know yet */
   constructor(session) {
     this.session = session;
+    this.story = new Story(session, transcript);
     this.subagents = new SubagentPanel(session);
-    /** Resolves once the stored messages are on the page. */
-    this.loaded = this.#load().then((run) => {
-      if (run) this.#follow(run, Infinity);
-      void this.#stayConnected();
-    });
+
+    transcript.replaceChildren();
+    showApprovals(session, { questions: [], always: [] });
+    this.#showState();
+    follow();
+    void watch(session, this.#closing.signal, (update) => this.#update(update));
   }
 
   close() {
     this.#closing.abort();
   }
 
-  /**
-   * Only starts the run. The page hears of it as it would of a run from another tab.
-   * @param {string} message
-   */
-  async send(message) {
-    const response = await request("POST", "/chat/stream", { session_id: this.session, message });
-    await response.body?.cancel();
+  showEarlier() {
+    const first = transcript.firstElementChild;
+    const story = new Story(this.session, element("div"));
+    for (const entry of takeLastRuns(this.#earlier)) story.add(entry);
+    story.removeRetryButtons();
+
+    holdStill();
+    transcript.prepend(...story.place.children);
+    first?.scrollIntoView({ block: "center" });
+    this.#showState();
   }
 
-  stop() {
-    return json("POST", address(this.session, "/stop"));
-  }
+  /** @param {Update} update */
+  #update({ sessions, entries = [], events = [], approvals, error }) {
+    if (error) return this.#leave(error);
+    if (sessions) showSessions(sessions);
 
-  filesChanged() {
-    void refreshTree();
-  }
+    // A subagent's questions are in the chat's log, and belong to calls in its own panel.
+    const isSubagents = (/** @type {Entry} */ entry) => Boolean(entry.data.subagent);
+    this.subagents.update(events, entries.filter(isSubagents));
+    this.#draw(entries.filter((entry) => !isSubagents(entry)));
 
-  /**
-   * Draws the stored messages.
-   * @returns {Promise<string | undefined>} the run under way, if any
-   */
-  async #load() {
-    const reply = await this.#fetch("/messages");
-    if (!reply) return undefined;
-    /** @type {Message[]} */
-    const messages = reply.messages.filter(
-      (/** @type {Message} */ message) => !reply.run || message.id <= reply.run.after_message_id,
-    );
-    this.#drawnUpTo = reply.last_seq;
-    showMessages(this.session, messages);
-    showActivity(reply.run ? "Working…" : "");
-    setSent(messages.filter((m) => m.role === "user" && !m.automatic).map((m) => m.content));
-    const last = messages.at(-1);
-    if (!reply.run && last && (last.role === "user" || last.tool_calls.length > 0)) {
-      append(element("p", "note", "This run ended without an answer. Send a message to carry on."));
+    if (approvals) {
+      this.#questions = approvals.questions.length;
+      showApprovals(this.session, approvals);
     }
-    return reply.run?.run_id;
+    const callEnded = [...entries, ...events].some(({ event }) => event.endsWith("call_finished"));
+    if (this.#loaded && callEnded) void refreshFiles();
+
+    this.#loaded = true;
+    this.#showState();
   }
 
-  /**
-   * Keeps asking while the server is away. Gives `null` if this chat is closed or gone.
-   * @param {string} route
-   */
-  async #fetch(route) {
-    while (!this.signal.aborted) {
-      try {
-        const reply = await json("GET", address(this.session, route));
-        byId("offline").hidden = true;
-        return this.signal.aborted ? null : reply;
-      } catch (error) {
-        if (hasCode(error, "UNREACHABLE")) byId("offline").hidden = false;
-        else if (!this.signal.aborted) this.#leave(error);
-        await pause();
-      }
+  /** @param {Entry[]} entries */
+  #draw(entries) {
+    for (const { event, data } of entries) {
+      if (event === "run_started" && !data.resumed) addSent(data.message);
+      if (!this.#loaded) continue;
+      if (event === "run_started" && !data.resumed) follow();
+      if (event === "done" || event === "error") announce(data.content ?? data.message);
     }
-    return null;
+    if (!this.#loaded) this.#earlier = entries;
+    for (const entry of this.#loaded ? entries : takeLastRuns(this.#earlier)) this.story.add(entry);
   }
 
-  /** @param {unknown} error */
-  #leave(error) {
-    toast(hasCode(error, "SESSION_NOT_FOUND") ? "That chat no longer exists." : messageOf(error));
+  #showState() {
+    const knownEmpty = (this.#loaded || !this.session) && transcript.childElementCount === 0;
+    byId("welcome").hidden = !knownEmpty;
+    byId("earlier").hidden = this.#earlier.length === 0;
+
+    const running = this.story.activity !== "";
+    const background = this.subagents.isBusy();
+    let activity = this.story.activity || (background ? "Subagents are working…" : "");
+    if (this.#questions > 0) activity = "Waiting for your answer";
+    byId("working").hidden = activity === "";
+    byId("working").textContent = activity;
+    setBusy({ running, background });
+  }
+
+  /** @param {{code: string, message: string}} error */
+  #leave({ code, message }) {
+    toast(code === "SESSION_NOT_FOUND" ? "That chat is not on this server." : message);
     this.close();
     location.replace("#");
-  }
-
-  /** @param {string} announced a run's id @param {number} seq of the event that told of it */
-  #follow(announced, seq) {
-    this.#queue = this.#queue.then(async () => {
-      /** @type {string | undefined} */
-      let run = announced;
-      if (seq <= this.#drawnUpTo || this.#followed.has(run)) return;
-      while (run) {
-        this.#followed.add(run);
-        try {
-          return await followRun(this, run);
-        } catch {
-          // The stream broke, or a newer run has taken this one's place. Start from what is stored.
-          await pause();
-          run = await this.#load();
-        }
-      }
-    });
-  }
-
-  async #stayConnected() {
-    while (!this.signal.aborted) {
-      const inView = await whileInView();
-      const url = address(this.session, "/events/stream", { after_seq: this.#seen });
-      const signal = AbortSignal.any([this.signal, inView]);
-      try {
-        await listen(url, [...SUBAGENT_EVENTS, ...RUN_BEGINS], signal, (_, data) => {
-          this.#handle(JSON.parse(data));
-        });
-      } catch {
-        await pause();
-        await this.#fetch("/run"); // waits for the server, and finds out if the session has gone
-      }
-    }
-  }
-
-  /** @param {Background} event */
-  #handle(event) {
-    this.#seen = event.seq;
-    if (RUN_BEGINS.includes(event.event)) return this.#follow(event.data.run_id, event.seq);
-    this.subagents.show(event);
-    const live = event.seq > this.#drawnUpTo;
-    if (live && event.event === "subagent_tool_call_finished") this.filesChanged();
   }
 }
 
 /**
- * Waits until the tab is in view, and gives a signal for when it no longer is. A browser allows six
- * connections to a server, so a hidden tab must give its stream up.
+ * Removes the entries of the last runs from `entries`, and returns them.
+ * @param {Entry[]} entries
  */
-async function whileInView() {
-  const change = () =>
-    new Promise((resolve) =>
-      document.addEventListener("visibilitychange", resolve, { once: true }),
-    );
-  while (document.hidden) await change();
-  const hidden = new AbortController();
-  void change().then(() => hidden.abort());
-  return hidden.signal;
+function takeLastRuns(entries) {
+  const starts = [];
+  for (const [index, { event, data }] of entries.entries()) {
+    if (event === "run_started" && !data.retry) starts.push(index);
+  }
+  return entries.splice(
+    starts.length > RUNS_AT_A_TIME ? starts[starts.length - RUNS_AT_A_TIME] : 0,
+  );
 }

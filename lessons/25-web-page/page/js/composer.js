@@ -1,8 +1,12 @@
-// The box that you type in, and its keys.
+// The box that you type in, and its keys. Each chat has its own draft, which outlives a reload.
 
+import { settle } from "./clicks.js";
 import { attempt, byId, isComposing, onClick } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const box = /** @type {HTMLTextAreaElement} */ (byId("message"));
+/** The chat whose draft is in the box. */
+let owner = "";
 /**
  * What has been sent in this chat, oldest first.
  * @type {string[]}
@@ -10,41 +14,64 @@ const box = /** @type {HTMLTextAreaElement} */ (byId("message"));
 let sent = [];
 /** How far back Up has gone: 1 is the last message. */
 let stepsBack = 0;
-let running = false;
-let submitting = false;
 
-/** @param {string} text */
-export function setDraft(text) {
+/** @param {string} session */
+export function openDraft(session) {
+  owner = session;
+  sent = [];
+  stepsBack = 0;
+  box.value = recall(`draft.${session}`);
+  fit();
+}
+
+/** @param {string} session */
+export function draftOf(session) {
+  return session === owner ? box.value : recall(`draft.${session}`);
+}
+
+/** @param {string} session @param {string} text */
+export function setDraft(session, text) {
+  remember(`draft.${session}`, text);
+  if (session !== owner) return;
   box.value = text;
   fit();
 }
 
-export function draft() {
-  return box.value;
+/**
+ * A message stays in its draft until the server has it, so no failure can lose it.
+ * @param {string} session
+ * @param {string} message
+ */
+export function removeFromDraft(session, message) {
+  const draft = draftOf(session);
+  if (draft.startsWith(message)) setDraft(session, draft.slice(message.length));
 }
 
 export function focusComposer() {
   box.focus();
 }
 
-/** @param {string[]} messages */
-export function setSent(messages) {
-  sent = messages;
+/** @param {string} message */
+export function addSent(message) {
+  if (sent.at(-1) !== message) sent.push(message);
   stepsBack = 0;
 }
 
-/** @param {string} message */
-export function addSent(message) {
-  if (sent.at(-1) !== message) setSent([...sent, message]);
+/**
+ * While only subagents work, you can both send and stop.
+ * @param {{running: boolean, background: boolean}} busy
+ */
+export function setBusy({ running, background }) {
+  const [send, stop] = [byId("send"), byId("stop")];
+  const canStop = running || background;
+  if (send.hidden === running && stop.hidden === !canStop) return;
+  send.hidden = running;
+  stop.hidden = !canStop;
+  settle(stop); // it may be where Send was a moment ago
 }
 
-/** @param {boolean} value */
-export function setRunning(value) {
-  const hadFocus = document.activeElement === byId(running ? "stop" : "send");
-  running = value;
-  byId("send").hidden = running;
-  byId("stop").hidden = !running;
-  if (hadFocus) box.focus();
+export function canStop() {
+  return !byId("stop").hidden;
 }
 
 function fit() {
@@ -56,7 +83,7 @@ function fit() {
  * Up and Down walk through what was sent, but never over something newly typed.
  * @param {KeyboardEvent} event
  */
-function recall(event) {
+function recallSent(event) {
   if (box.value === "") stepsBack = 0;
   else if (stepsBack === 0 || box.value !== sent.at(-stepsBack)) return;
   const up = event.key === "ArrowUp";
@@ -64,44 +91,25 @@ function recall(event) {
   if (passed.includes("\n")) return; // the caret has a line to move to
   event.preventDefault();
   stepsBack = Math.max(0, Math.min(stepsBack + (up ? 1 : -1), sent.length));
-  setDraft(stepsBack === 0 ? "" : (sent.at(-stepsBack) ?? ""));
-}
-
-/** @param {(message: string) => Promise<void>} send */
-async function submit(send) {
-  const message = box.value;
-  if (running || submitting || message.trim() === "") return;
-  submitting = true;
-  setDraft("");
-  try {
-    await send(message);
-  } catch (error) {
-    setDraft(message + box.value); // nothing that was typed is lost
-    throw error;
-  } finally {
-    submitting = false;
-  }
+  setDraft(owner, stepsBack === 0 ? "" : (sent.at(-stepsBack) ?? ""));
 }
 
 /** @param {(message: string) => Promise<void>} send @param {() => Promise<unknown>} stop */
 export function setUpComposer(send, stop) {
-  byId("composer").addEventListener("submit", (event) => {
+  /** @param {Event} event */
+  const submit = (event) => {
     event.preventDefault();
-    void attempt(() => submit(send));
-  });
+    if (!byId("send").hidden && box.value.trim() !== "") void attempt(() => send(box.value));
+  };
+  byId("composer").addEventListener("submit", submit);
   onClick(byId("stop"), stop);
-  box.addEventListener("input", fit);
+  box.addEventListener("input", () => {
+    remember(`draft.${owner}`, box.value);
+    fit();
+  });
   box.addEventListener("keydown", (event) => {
     if (isComposing(event) || event.shiftKey) return;
-    if (event.key === "ArrowUp" || event.key === "ArrowDown") recall(event);
-    if (event.key === "Enter") {
-      event.preventDefault();
-      void attempt(() => submit(send));
-    }
-  });
-  document.addEventListener("keydown", (event) => {
-    const taken =
-      event.defaultPrevented || isComposing(event) || document.querySelector("dialog[open]");
-    if (event.key === "Escape" && running && !taken) void attempt(stop);
+    if (event.key === "ArrowUp" || event.key === "ArrowDown") recallSent(event);
+    if (event.key === "Enter") submit(event);
   });
 }

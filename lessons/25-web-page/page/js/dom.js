@@ -97,35 +97,36 @@ export function toast(text) {
 }
 
 /**
- * Tells a screen reader, which would be swamped by every streamed word.
+ * Tells a screen reader, which could not keep up with every streamed word.
  * @param {string} text
  */
 export function announce(text) {
   byId("announcer").textContent = text;
 }
 
-/** @param {string} question @param {string} verb @returns {Promise<boolean>} */
-export function ask(question, verb) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("question"));
-  byId("question-text").textContent = question;
-  byId("question-yes").textContent = verb;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
+/**
+ * Gives `list` these children. Those that it has already are left alone, so that a long list is
+ * quick to update, and a click that has begun on one of them still counts.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} children
+ */
+export function setChildren(list, children) {
+  /** @type {Set<Element>} */
+  const wanted = new Set(children);
+  for (const old of [...list.children]) {
+    if (!wanted.has(old)) old.remove();
+  }
+  let next = list.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else list.insertBefore(child, next);
+  }
 }
 
-/**
- * Replaces a list's contents, and keeps the keyboard on the item with the same `data-key`.
- * @param {HTMLElement} list
- * @param {Node[]} children
- */
-export function redraw(list, children) {
-  const key =
-    list.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  list.replaceChildren(...children);
-  if (key) list.querySelector(/** @type {"a"} */ (`[data-key="${CSS.escape(key)}"]`))?.focus();
+/** @param {number} size */
+export function bytes(size) {
+  if (size < 1000) return `${size} B`;
+  return size < 1e6 ? `${(size / 1e3).toFixed(1)} kB` : `${(size / 1e6).toFixed(1)} MB`;
 }
 
 /**

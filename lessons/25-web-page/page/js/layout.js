@@ -1,30 +1,10 @@
 // The panes' widths, which pane is in view, and the theme. This browser remembers them.
 
 import { byId, onClick } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const LIMITS = { left: { least: 160, share: 0.25 }, right: { least: 240, share: 0.45 } };
 const ARROW_STEP = 20;
-
-/**
- * Storage can be turned off, and then the page merely forgets.
- * @param {string} name
- */
-function recall(name) {
-  try {
-    return localStorage.getItem(`miniagent.${name}`);
-  } catch {
-    return null;
-  }
-}
-
-/** @param {string} name @param {string} value */
-function remember(name, value) {
-  try {
-    localStorage.setItem(`miniagent.${name}`, value);
-  } catch {
-    // as in `recall`
-  }
-}
 
 /** @param {"left" | "right"} side */
 function setUpDivider(side) {
@@ -77,7 +57,7 @@ export function showView(view) {
 function setUpTheme() {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const apply = () => (dataset.theme = recall("theme") ?? (system.matches ? "dark" : "light"));
+  const apply = () => (dataset.theme = recall("theme") || (system.matches ? "dark" : "light"));
   system.addEventListener("change", apply);
   apply();
   onClick(byId("theme"), () => {
@@ -93,6 +73,6 @@ export function setUpLayout() {
   for (const tab of document.querySelectorAll(".tabs button")) {
     tab.addEventListener("click", () => showView(tab.getAttribute("data-view") ?? "chat"));
   }
-  showView(recall("tab") ?? "files");
+  showView(recall("tab") || "files");
   showView("chat");
 }

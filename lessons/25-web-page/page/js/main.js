@@ -1,96 +1,131 @@
-// The page's wiring. Start reading here, then chat.js, run.js and render.js.
+// The page's wiring. Start reading here, then chat.js, story.js and render.js.
 
-import { json } from "./api.js";
+import { address, json, request } from "./api.js";
 import { Chat } from "./chat.js";
-import { draft, focusComposer, setDraft, setSent, setUpComposer } from "./composer.js";
-import { attempt, button, byId, onClick } from "./dom.js";
+import { setUpClicks } from "./clicks.js";
+import * as composer from "./composer.js";
+import { attempt, button, byId, isComposing, onClick } from "./dom.js";
+import { setUpFocus } from "./focus.js";
 import { setUpLayout, showView } from "./layout.js";
-import { setUpPreview } from "./preview.js";
-import { showActivity } from "./run.js";
-import { currentSession, drawSessions, refreshSessions } from "./sessions.js";
-import { clearSubagents } from "./subagents.js";
-import { setUpTranscript, showMessages } from "./transcript.js";
+import { closePreview, setUpPreview } from "./preview.js";
+import { setUpScroll } from "./scroll.js";
+import { showServer } from "./server.js";
+import { currentSession, drawSessions } from "./sessions.js";
 import { setUpTree, showFile, showWorkspace } from "./tree.js";
-import { setUpUpload } from "./upload.js";
+import { setUpUpload, showUploads, waitForUploads } from "./upload.js";
 
 /** @type {Chat | undefined} */
 let chat;
 /**
- * What was half typed in each chat.
- * @type {Map<string, string>}
+ * The request that is storing the new chat. All who need that chat share it.
+ * @type {Promise<string> | undefined}
  */
-const drafts = new Map();
+let creating;
+/**
+ * The chats with a message on its way.
+ * @type {Set<string>}
+ */
+const sending = new Set();
 
 /** Shows the session that the address names. */
 function open() {
   const session = currentSession();
-  drafts.set(chat?.session ?? "", draft());
-  setDraft(drafts.get(session) ?? "");
   chat?.close();
-  showMessages(session, []);
-  byId("welcome").hidden = session !== ""; // until it is known to be empty
-  byId("offline").hidden = true;
-  showActivity("");
-  setSent([]);
-  clearSubagents();
+  composer.openDraft(session);
   showWorkspace(session);
+  showUploads(session);
   drawSessions();
-  void refreshSessions();
-  chat = session ? new Chat(session) : undefined;
+  chat = new Chat(session);
 }
 
-/** The open chat. A new one is stored now, when it is first needed. */
-async function needChat() {
-  if (!chat) {
-    const { session_id: session } = await json("POST", "/sessions", {});
-    drafts.set(session, draft());
-    setDraft("");
+/** The open chat's id. A new chat is stored now, when it is first needed. */
+async function needSession() {
+  if (currentSession()) return currentSession();
+  creating ??= createSession().finally(() => (creating = undefined));
+  return creating;
+}
+
+async function createSession() {
+  const { session_id: session } = await json("POST", "/sessions", {});
+  composer.setDraft(session, composer.draftOf(""));
+  composer.setDraft("", "");
+  // The person may have opened another chat in the meantime.
+  if (currentSession() === "") {
     history.replaceState(null, "", `#${session}`);
     open();
   }
-  const opened = /** @type {Chat} */ (chat);
-  await opened.loaded;
-  return opened;
+  return session;
 }
 
-/** @param {string} message */
+/**
+ * Only starts the run. The page hears of it as it would of a run from another tab.
+ * @param {string} message
+ */
 async function send(message) {
-  await (await needChat()).send(message);
-}
-
-async function showModel() {
-  const { model, examples } = await json("GET", "/capabilities");
-  const standIn = model.provider === "stand-in";
-  byId("model").textContent = standIn ? "Stand-in model" : model.name;
-  if (standIn) {
-    const label =
-      "Rules play the model here, and everything else is real. Add --live for a real model.";
-    byId("model").title = byId("welcome-text").textContent = label;
+  const session = await needSession();
+  if (sending.has(session)) return;
+  sending.add(session);
+  try {
+    await waitForUploads(session);
+    const response = await request("POST", "/chat/stream", { session_id: session, message });
+    composer.removeFromDraft(session, message);
+    await response.body?.cancel();
+  } finally {
+    sending.delete(session);
   }
-  for (const example of examples) byId("suggestions").append(button(example, () => send(example)));
 }
 
-setUpLayout();
-setUpTranscript();
-setUpComposer(send, async () => chat?.stop());
-setUpPreview();
-setUpTree();
-setUpUpload(async () => (await needChat()).session);
+function stop() {
+  return json("POST", address(currentSession(), "/stop"));
+}
 
-onClick(byId("new-session"), () => {
-  location.hash = "";
-  showView("chat");
-  focusComposer();
-});
-document.addEventListener("click", (event) => {
+/**
+ * Among the files, Escape closes the preview. Elsewhere, stopping the agent comes first.
+ * @param {KeyboardEvent} event
+ */
+function onEscape(event) {
+  const taken = event.defaultPrevented || isComposing(event) || document.querySelector(":modal");
+  if (event.key !== "Escape" || event.repeat || taken) return;
+  const inPreview = !byId("preview").hidden && byId("files").contains(document.activeElement);
+  if (composer.canStop() && !inPreview) void attempt(stop);
+  else closePreview();
+}
+
+/** @param {MouseEvent} event */
+function onFileLink(event) {
   const link = event.target instanceof Element && event.target.closest("a[data-file]");
   if (!link) return;
   event.preventDefault();
   showView("files");
   void attempt(() => showFile(link.getAttribute("data-file") ?? ""));
+}
+
+async function greet() {
+  const capabilities = await json("GET", "/capabilities");
+  showServer(capabilities);
+  for (const example of capabilities.examples) {
+    byId("suggestions").append(button(example, () => send(example)));
+  }
+}
+
+setUpClicks();
+setUpFocus();
+setUpLayout();
+setUpScroll();
+composer.setUpComposer(send, stop);
+setUpPreview();
+setUpTree();
+setUpUpload(needSession);
+
+onClick(byId("new-session"), () => {
+  location.hash = "";
+  showView("chat");
+  composer.focusComposer();
 });
+onClick(byId("earlier"), () => chat?.showEarlier());
+document.addEventListener("keydown", onEscape);
+document.addEventListener("click", onFileLink);
 addEventListener("hashchange", open);
-addEventListener("focus", refreshSessions); // another tab may have changed the list
 
 open();
-void attempt(showModel);
+void attempt(greet);

@@ -1,128 +1,168 @@
 // One workspace file: Markdown rendered, code highlighted, or an image.
 
 import { address, hasCode, json, request } from "./api.js";
-import { byId, copy, count, element, messageOf, onClick } from "./dom.js";
-import { render } from "./render.js";
+import { byId, bytes, copy, element, messageOf, onClick } from "./dom.js";
+import { TextPages } from "./pages.js";
 
-/** @import {Entry} from "./api.js" */
+const IMAGES = /\.(png|jpe?g|gif|webp|svg)$/i;
 
-const PAGE_LINES = 500;
-const IMAGES = ["png", "jpg", "jpeg", "gif", "webp", "svg"];
-const MARKDOWN = ["md", "markdown"];
-
-const [preview, body, more] = [byId("preview"), byId("preview-body"), byId("preview-more")];
+const preview = byId("preview");
+const body = byId("preview-body");
+const more = byId("preview-more");
 const fullScreen = /** @type {HTMLDialogElement} */ (byId("full-screen"));
-/** @type {{session: string, path: string, lines: number, version?: string} | undefined} */
+
+/** @type {Preview | undefined} */
 let shown;
-let newestRequest = 0;
+
+class Preview {
+  /** The file's size and time when it was last loaded, or why it could not be. */
+  #version = "";
+  /** Loads take turns, so that two never add the same page. */
+  #queue = Promise.resolve();
+
+  /** @param {string} session @param {string} path */
+  constructor(session, path) {
+    this.session = session;
+    this.path = path;
+    this.pages = new TextPages(session, path);
+  }
+
+  /** @param {string} route @param {object} [query] */
+  address(route, query) {
+    return address(this.session, `/workspace/${route}`, { path: this.path, ...query });
+  }
+
+  /** Loads the file if it has changed. */
+  refresh() {
+    return this.#inTurn(async () => {
+      const { updated_at: time, size } = await json("GET", this.address("entry"));
+      const version = `${time} ${size}`;
+      if (version === this.#version) return;
+      this.#version = version;
+      if (IMAGES.test(this.path)) return this.#showImage();
+      if (size === 0) return this.#showNote("This file is empty.");
+      await this.pages.reload();
+      this.#showPages();
+    });
+  }
+
+  loadMore() {
+    return this.#inTurn(async () => {
+      await this.pages.loadMore();
+      this.#showPages();
+    });
+  }
+
+  /** @param {() => Promise<void>} load */
+  #inTurn(load) {
+    this.#queue = this.#queue.then(load).catch((error) => this.#showError(error));
+    return this.#queue;
+  }
+
+  /** @param {unknown} error */
+  #showError(error) {
+    if (hasCode(error, "WORKSPACE_BINARY_FILE_UNSUPPORTED")) {
+      return this.#showNote("This is not UTF-8 text, so it has no preview. You can download it.");
+    }
+    this.#version = "";
+    // While the server is away, what has been loaded stays readable.
+    if (hasCode(error, "UNREACHABLE") && body.childElementCount > 0) return;
+    this.#showNote(messageOf(error));
+  }
+
+  #showPages() {
+    if (shown !== this) return;
+    if (!this.pages.node.isConnected) body.replaceChildren(this.pages.node);
+    byId("preview-copy").hidden = false;
+    more.hidden = this.pages.bytesLeft === 0;
+    more.textContent = `Load more (${bytes(this.pages.bytesLeft)} left)`;
+  }
+
+  #showImage() {
+    const image = element("img");
+    image.alt = this.path;
+    image.src = this.address("raw", { v: this.#version });
+    image.addEventListener("error", () => {
+      if (image.isConnected) this.#showNote("This image cannot be shown.");
+    });
+    this.#showOnly(image);
+  }
+
+  /** @param {string} text */
+  #showNote(text) {
+    this.#showOnly(element("p", "empty", text));
+  }
+
+  /** @param {HTMLElement} node */
+  #showOnly(node) {
+    if (shown !== this) return;
+    body.replaceChildren(node);
+    more.hidden = byId("preview-copy").hidden = true;
+  }
+}
 
 export function previewedPath() {
   return shown?.path;
 }
 
 /** @param {string} session @param {string} path */
-export async function openPreview(session, path) {
-  shown = { session, path, lines: PAGE_LINES };
-  const download = /** @type {HTMLAnchorElement} */ (byId("preview-download"));
-  download.href = address(session, "/workspace/raw", { path });
-  download.download = path.slice(path.lastIndexOf("/") + 1);
+export function openPreview(session, path) {
+  shown = new Preview(session, path);
   byId("preview-name").textContent = byId("preview-name").title = path;
   body.replaceChildren();
   more.hidden = true;
   preview.hidden = false;
-  await load();
+  markRow();
+  return shown.refresh();
 }
 
 export function closePreview() {
   shown = undefined;
   preview.hidden = true;
   fullScreen.close();
+  markRow();
 }
 
-/**
- * Loads the file again if the latest listing shows that it has changed, or gone.
- * @param {Entry[]} entries
- */
-export async function refreshPreview(entries) {
-  if (!shown) return;
-  const entry = entries.find(({ path }) => path === shown?.path);
-  const [before, now] = [shown.version, `${entry?.updated_at} ${entry?.size}`];
-  shown.version = now;
-  if (before !== now) await load();
+export function refreshPreview() {
+  return shown?.refresh();
 }
 
-async function load() {
+/** Marks the previewed file in the tree. */
+function markRow() {
+  const tree = byId("tree");
+  tree.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (!shown) return;
-  const [file, thisRequest] = [shown, ++newestRequest];
-  const { session, path } = file;
-  const extension = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
-  if (IMAGES.includes(extension))
-    return showImage(address(session, "/workspace/raw", { path, v: file.version }));
-  const url = address(session, "/workspace/file", { path, limit: file.lines });
-  const reply = await json("GET", url).catch((error) => ({ error }));
-  if (shown !== file || thisRequest !== newestRequest) return;
-  if (reply.error) {
-    const binary = hasCode(reply.error, "WORKSPACE_BINARY_FILE_UNSUPPORTED");
-    return showNote(
-      binary
-        ? "This is not UTF-8 text, so it has no preview. You can download it."
-        : messageOf(reply.error),
-    );
+  const row = tree.querySelector(`[data-path="${CSS.escape(shown.path)}"]`);
+  row?.setAttribute("aria-current", "true");
+}
+
+/** Copies all of the file, however much of it has been loaded. */
+async function copyFile() {
+  if (!shown) return;
+  const response = await request("GET", shown.address("raw"));
+  await copy(byId("preview-copy"), await response.text());
+}
+
+/** Fetches the file first, because a plain link that fails says nothing. */
+async function download() {
+  if (!shown) return;
+  const link = element("a");
+  link.download = shown.path.slice(shown.path.lastIndexOf("/") + 1);
+  try {
+    const response = await request("GET", shown.address("raw"));
+    const file = new Blob([await response.blob()], { type: "application/octet-stream" });
+    link.href = URL.createObjectURL(file);
+  } catch (error) {
+    throw new Error(`${link.download} was not downloaded: ${messageOf(error)}`);
   }
-  if (reply.content === "") return showNote("This file is empty.");
-  const language = MARKDOWN.includes(extension) ? undefined : extension;
-  // The same element is used again, so that the reader keeps their place when more is loaded.
-  const target = body.querySelector("article") ?? element("article");
-  if (!target.isConnected) body.replaceChildren(target);
-  body.className = language === undefined ? "" : "source";
-  render(target, {
-    text: reply.content,
-    session,
-    language,
-    folder: path.slice(0, path.lastIndexOf("/") + 1),
-  });
-  byId("preview-copy").hidden = false;
-  more.hidden = !reply.truncated;
-  more.textContent = `Load more (${count(reply.line_count - file.lines, "line")} left)`;
-}
-
-/** @param {string} source */
-function showImage(source) {
-  const image = element("img");
-  image.alt = shown?.path ?? "";
-  image.src = source;
-  image.addEventListener(
-    "error",
-    () => image.isConnected && showNote("This image cannot be shown."),
-  );
-  showOnly(image);
-}
-
-/** @param {string} text */
-function showNote(text) {
-  showOnly(element("p", "empty", text));
-}
-
-/** @param {HTMLElement} node */
-function showOnly(node) {
-  body.replaceChildren(node);
-  more.hidden = byId("preview-copy").hidden = true;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 export function setUpPreview() {
-  onClick(more, () => {
-    if (shown) shown.lines *= 2;
-    return load();
-  });
-  onClick(byId("preview-copy"), async () => {
-    if (!shown) return;
-    // All of the file, however much of it has been loaded.
-    const response = await request(
-      "GET",
-      address(shown.session, "/workspace/raw", { path: shown.path }),
-    );
-    await copy(byId("preview-copy"), await response.text());
-  });
+  onClick(more, () => shown?.loadMore());
+  onClick(byId("preview-copy"), copyFile);
+  onClick(byId("preview-download"), download);
   onClick(byId("preview-full"), () => {
     fullScreen.append(preview);
     fullScreen.showModal();

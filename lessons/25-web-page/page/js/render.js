@@ -1,15 +1,21 @@
 // The one place where a string becomes HTML, and only a string from the server's /render.
 
-import { address, json } from "./api.js";
+import { address, json, pause } from "./api.js";
 import { copyButton, element } from "./dom.js";
 
 /**
- * `language` makes it code, and not Markdown. File names in it are relative to `folder`.
- * @typedef {{text: string, session: string, language?: string, folder?: string}} Source
+ * `language` makes it code, and not Markdown. `document` says that it is a file, and not a reply.
+ * File names in it are relative to `folder`.
+ * @typedef {{text: string, session: string, language?: string, document?: boolean,
+ *   folder?: string}} Source
  */
 
 /** A request may be 1 MiB, and a character can take several bytes. */
 const BATCH = { items: 20, characters: 150_000 };
+
+const LONGEST_CLICK_MS = 1000;
+/** A wide diagram shrinks to this share of its size, and then scrolls. */
+const SMALLEST_DIAGRAM = 0.85;
 
 /** The content security policy refuses `innerHTML` to any string that has not been through this. */
 const policy = Reflect.get(window, "trustedTypes")?.createPolicy("rendered", {
@@ -17,7 +23,7 @@ const policy = Reflect.get(window, "trustedTypes")?.createPolicy("rendered", {
 });
 
 /**
- * Only the newest text of each element waits, so a fast model cannot swamp the server.
+ * Only the newest text of each element waits, so a fast model cannot overload the server.
  * @type {Map<HTMLElement, Source>}
  */
 const waiting = new Map();
@@ -29,6 +35,16 @@ const originals = new WeakMap();
 let sending = false;
 /** Diagrams can take seconds, so they wait in a line of their own. */
 let diagrams = Promise.resolve();
+
+/**
+ * Nothing is redrawn while the pointer is down. A click needs its button to stay where it is.
+ * @type {Promise<unknown>}
+ */
+let clickEnded = Promise.resolve();
+addEventListener("pointerdown", () => {
+  const released = new Promise((resolve) => addEventListener("click", resolve, { once: true }));
+  clickEnded = Promise.race([released, pause(LONGEST_CLICK_MS)]);
+});
 
 /**
  * Shows `source` in `target`: as plain text at first, and then rendered.
@@ -61,15 +77,16 @@ async function send() {
   while (waiting.size > 0) {
     const began = performance.now();
     const batch = takeBatch();
-    const items = batch.map(([, { text, language }]) => ({ text, language }));
+    const items = batch.map(([, { text, language, document }]) => ({ text, language, document }));
     const reply = await json("POST", "/render", { items }).catch(() => null);
+    await clickEnded;
     for (const [index, [target, source]] of batch.entries()) {
       if (reply) showHtml(target, reply.html[index], source);
       else showPlain(target, source.text);
     }
     // Resting as long as the work took leaves time for a model on the same computer.
     const rest = Math.min(Math.max(performance.now() - began, 40), 500);
-    await new Promise((resolve) => setTimeout(resolve, rest));
+    await pause(rest);
   }
   sending = false;
 }
@@ -80,24 +97,37 @@ function showPlain(target, text) {
   target.textContent = text;
 }
 
-/**
- * Blocks that have not changed stay, and so does a selection in them.
- * @param {HTMLElement} target
- * @param {string} html
- * @param {Source} source
- */
+/** @param {HTMLElement} target @param {string} html @param {Source} source */
 function showHtml(target, html, source) {
   if (target.classList.contains("plain")) target.replaceChildren();
   target.classList.remove("plain");
-  const [old, fresh] = [[...target.children], parse(html)];
+  const old = [...target.children];
+  const fresh = parse(html);
   for (const [index, block] of fresh.entries()) {
-    if (old[index] && originals.get(old[index]) === block.outerHTML) continue;
-    originals.set(block, block.outerHTML);
+    // Blocks that have not changed stay, and so does a selection in them.
+    const blockHtml = block.outerHTML;
+    if (old[index] && originals.get(old[index]) === blockHtml) continue;
+    if (old[index] && extendCode(old[index], block)) {
+      originals.set(old[index], blockHtml);
+      continue;
+    }
+    originals.set(block, blockHtml);
     if (old[index]) old[index].replaceWith(block);
     else target.append(block);
     equip(block, source);
   }
   for (const block of old.slice(fresh.length)) block.remove();
+}
+
+/**
+ * A block of code that grows keeps its frame, with its Copy button and its sideways scroll.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function extendCode(old, fresh) {
+  if (!old.matches(".code") || !old.cloneNode().isEqualNode(fresh.cloneNode())) return false;
+  old.querySelector("pre")?.replaceChildren(...(fresh.querySelector("pre")?.childNodes ?? []));
+  return true;
 }
 
 /** @param {string} html */
@@ -108,14 +138,29 @@ function parse(html) {
 }
 
 /**
- * Swaps a diagram's source for its picture. If that fails, the source stays.
+ * Puts a diagram's picture above its source, and folds the source away. If there can be no
+ * picture, the source stays in view with the reason.
  * @param {Element} place
  */
 async function drawDiagram(place) {
   if (!place.isConnected) return;
   const items = [{ text: place.querySelector("pre")?.textContent, language: "mermaid" }];
   const reply = await json("POST", "/render", { items }).catch(() => null);
-  if (reply) place.replaceChildren(...parse(reply.html[0]));
+  if (!reply) return;
+
+  const [figure, reason] = parse(reply.html[0]);
+  const image = figure.querySelector("img");
+  if (!image) return place.append(reason);
+  try {
+    // Outside a template's inert document, the image begins to load.
+    await document.adoptNode(figure).querySelector("img")?.decode();
+  } catch {
+    return place.append(element("p", "note", "This diagram was not drawn: its picture is broken"));
+  }
+  image.style.minWidth = `${image.naturalWidth * SMALLEST_DIAGRAM}px`;
+  figure.setAttribute("tabindex", "0"); // so that the arrow keys can scroll it
+  const folded = element("details", "", element("summary", "note", "Source"), ...place.children);
+  place.replaceChildren(figure, folded);
 }
 
 /**
@@ -128,7 +173,7 @@ function equip(block, { session, folder = "" }) {
     diagrams = diagrams.then(() => drawDiagram(place));
   }
   for (const pre of block.querySelectorAll("pre")) {
-    pre.after(copyButton("Copy code", () => pre.textContent));
+    pre.before(copyButton("Copy code", () => pre.textContent));
   }
   for (const image of block.querySelectorAll("img")) {
     if (!image.dataset.file) continue;

@@ -1,15 +1,18 @@
 // The list of chats. The open one is named in the address, so reload, Back and bookmarks work.
 
 import { address, json } from "./api.js";
-import { ask, attempt, byId, count, element, iconButton, isComposing, redraw } from "./dom.js";
+import { setState } from "./cards.js";
+import { setDraft } from "./composer.js";
+import { ask } from "./dialog.js";
+import { attempt, byId, count, element, iconButton, isComposing, setChildren } from "./dom.js";
 import { showView } from "./layout.js";
 
 /** @import {Summary} from "./api.js" */
 
-const list = byId("sessions");
 /** @type {Summary[]} */
 let sessions = [];
-let newestRequest = 0;
+/** @type {Map<string, Row>} */
+let rows = new Map();
 
 /**
  * The open session's id, or "" for a new chat, which is stored only once it has something in it.
@@ -18,80 +21,102 @@ export function currentSession() {
   return location.hash.slice(1);
 }
 
-export async function refreshSessions() {
-  const request = ++newestRequest;
-  const reply = await json("GET", "/sessions").catch(() => null);
-  if (!reply || request !== newestRequest) return;
-  sessions = reply.sessions;
+/** @param {string} id */
+function find(id) {
+  return sessions.find((session) => session.session_id === id);
+}
+
+/** @param {string} id */
+export function titleOf(id) {
+  return find(id)?.title || "New chat";
+}
+
+/** @param {Summary[]} latest */
+export function showSessions(latest) {
+  sessions = latest;
   drawSessions();
 }
 
 export function drawSessions() {
-  const open = sessions.find((session) => session.session_id === currentSession());
-  byId("title").textContent = titleOf(open);
-  document.title = open ? `${titleOf(open)} · miniagent` : "miniagent";
-  const tokens = open?.usage.total_tokens ?? 0;
-  byId("tokens").textContent = tokens > 0 ? count(tokens, "token") : "";
-  if (list.querySelector("input")) return; // a new name is being typed
-  redraw(list, sessions.map(row));
-}
-
-/** @param {Summary} [session] */
-function titleOf(session) {
-  return session?.title || "New chat";
-}
-
-/** @param {Summary} session */
-function row(session) {
-  const link = element("a", "", element("span", "grow", titleOf(session)));
-  link.href = `#${session.session_id}`;
-  link.title = titleOf(session);
-  link.ariaCurrent = String(session.session_id === currentSession());
-  link.addEventListener("click", () => showView("chat"));
-  const item = element("li");
-  const controls = [
-    link,
-    iconButton("rename", "Rename", () => rename(session, item)),
-    iconButton("delete", "Delete", () => remove(session)),
-  ];
-  for (const [index, control] of controls.entries()) {
-    control.dataset.key = `${session.session_id}/${index}`;
+  const oldRows = rows;
+  rows = new Map();
+  for (const session of sessions) {
+    const row = oldRows.get(session.session_id) ?? new Row(session.session_id);
+    row.show(session);
+    rows.set(session.session_id, row);
   }
-  item.append(...controls);
-  return item;
+  const nodes = [...rows.values()].map((row) => row.node);
+  setChildren(byId("sessions"), nodes);
+  drawHeader();
 }
 
-/** @param {Summary} session @param {HTMLElement} item */
-function rename(session, item) {
-  const input = element("input");
-  Object.assign(input, { value: session.title, maxLength: 200, ariaLabel: "Name of the chat" });
-  /** @param {string} title */
-  const finish = async (title) => {
-    input.onblur = null;
-    const hadFocus = document.activeElement === input;
-    const restored = row(session);
-    item.replaceWith(restored);
-    if (hadFocus) restored.querySelector("a")?.focus();
-    if (title === "" || title === session.title) return;
-    await attempt(() => json("PATCH", address(session.session_id), { title }));
-    await refreshSessions();
-  };
-  input.onblur = () => finish(input.value.trim());
-  input.addEventListener("keydown", (event) => {
-    if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
-    event.preventDefault();
-    void finish(event.key === "Enter" ? input.value.trim() : "");
-  });
-  item.replaceChildren(input);
-  input.focus();
-  input.select();
+function drawHeader() {
+  const open = find(currentSession());
+  const title = titleOf(currentSession());
+  byId("title").textContent = title;
+  const tokens = open?.total_usage.total_tokens ?? 0;
+  byId("tokens").textContent = tokens > 0 ? count(tokens, "token") : "";
+  byId("folder").textContent = byId("folder").title = open?.workspace ?? "";
+
+  // A phone shows one pane, and a browser one tab, so these say where a question is waiting.
+  const waiting = sessions.filter((session) => session.state === "waiting");
+  const waitsHere = open?.state === "waiting";
+  byId("waiting-here").hidden = !waitsHere;
+  byId("waiting-elsewhere").hidden = waiting.every((session) => session === open);
+  document.title = (waitsHere ? "Waiting · " : "") + (open ? `${title} · miniagent` : "miniagent");
 }
 
-/** @param {Summary} session */
-async function remove(session) {
-  const question = `Delete “${titleOf(session)}”? This cannot be undone. Its files stay on disk.`;
-  if (!(await ask(question, "Delete"))) return;
-  if (session.session_id === currentSession()) location.replace("#");
-  await json("DELETE", address(session.session_id));
-  await refreshSessions();
+class Row {
+  #name = element("span", "grow");
+  #state = element("span", "state");
+  #link = element("a", "", this.#name, this.#state);
+
+  /** @param {string} id */
+  constructor(id) {
+    this.id = id;
+    this.#link.href = `#${id}`;
+    this.#link.addEventListener("click", () => showView("chat"));
+    this.node = element("li", "", this.#link);
+    this.node.dataset.focus = `#sessions a[href="#${id}"]`;
+    this.node.append(iconButton("rename", "Rename", () => this.#rename()));
+    this.node.append(iconButton("delete", "Delete", () => this.#delete()));
+  }
+
+  /** @param {Summary} session */
+  show({ state }) {
+    this.#name.textContent = this.#link.title = titleOf(this.id);
+    this.#link.ariaCurrent = String(this.id === currentSession());
+    this.#state.hidden = state === "idle";
+    setState(this.#state, state);
+  }
+
+  #rename() {
+    const oldTitle = find(this.id)?.title ?? "";
+    const input = element("input");
+    Object.assign(input, { value: oldTitle, maxLength: 200, ariaLabel: "Name of the chat" });
+    /** @param {string} title */
+    const finish = (title) => {
+      input.onblur = null;
+      input.remove();
+      if (title === "" || title === oldTitle) return;
+      void attempt(() => json("PATCH", address(this.id), { title }));
+    };
+    input.onblur = () => finish(input.value.trim());
+    input.addEventListener("keydown", (event) => {
+      if (isComposing(event) || (event.key !== "Enter" && event.key !== "Escape")) return;
+      event.preventDefault();
+      finish(event.key === "Enter" ? input.value.trim() : "");
+    });
+    this.node.append(input);
+    input.focus();
+    input.select();
+  }
+
+  async #delete() {
+    const question = `Delete “${titleOf(this.id)}”? This cannot be undone. Its files stay on disk.`;
+    if (!(await ask(question, "Delete"))) return;
+    if (this.id === currentSession()) location.replace("#");
+    await json("DELETE", address(this.id));
+    setDraft(this.id, "");
+  }
 }

@@ -1,11 +1,11 @@
-// The subagent panel. It is built from events alone, so replaying them rebuilds it exactly.
+// The subagent panel. It is built from stored events alone, so a reload rebuilds it exactly.
 
 import { address, json } from "./api.js";
 import { ToolCard, setState } from "./cards.js";
 import { button, byId, count, element } from "./dom.js";
 import { render } from "./render.js";
 
-/** @import {Background} from "./api.js" */
+/** @import {Background, Entry} from "./api.js" */
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -14,36 +14,6 @@ const ENDINGS = {
   subagent_cancelled: "cancelled",
 };
 
-export const SUBAGENT_EVENTS = [
-  "subagent_spawned",
-  "subagent_delta",
-  "subagent_tool_call_started",
-  "subagent_tool_call_finished",
-  "subagent_iteration_completed",
-  ...Object.keys(ENDINGS),
-];
-
-export function clearSubagents() {
-  const hint = "No subagents yet. When the agent hands a task to one, you can watch it here.";
-  byId("subagent-list").replaceChildren(element("p", "empty", hint));
-  showCounts([]);
-}
-
-/** @param {string[]} states */
-function showCounts(states) {
-  const parts = [];
-  for (const state of ["running", "done", "failed", "cancelled"]) {
-    const number = states.filter((other) => other === state).length;
-    if (number > 0) parts.push(`${number} ${state}`);
-  }
-  byId("subagent-counts").textContent = parts.join(" · ");
-  for (const badge of document.querySelectorAll(".tabs .count")) {
-    badge.toggleAttribute("hidden", states.length === 0);
-    badge.replaceChildren(String(states.length));
-    if (states.includes("running")) badge.prepend(element("span", "busy"));
-  }
-}
-
 export class SubagentPanel {
   /** @type {Map<string, Subagent>} */
   #all = new Map();
@@ -51,14 +21,25 @@ export class SubagentPanel {
   /** @param {string} session */
   constructor(session) {
     this.session = session;
+    const hint = "No subagents yet. When the agent hands a task to one, you can watch it here.";
+    byId("subagent-list").replaceChildren(element("p", "empty", hint));
+    this.#showCounts();
   }
 
-  /** @param {Background} event */
-  show(event) {
-    if (event.event === "subagent_spawned") this.#add(event);
-    else this.#all.get(event.task_id)?.show(event);
-    if (event.event === "subagent_delta") return;
-    showCounts([...this.#all.values()].map((subagent) => subagent.state.textContent));
+  isBusy() {
+    return [...this.#all.values()].some((subagent) => !subagent.ending);
+  }
+
+  /** @param {Background[]} events @param {Entry[]} approvals its questions, and their answers */
+  update(events, approvals) {
+    if (events.length + approvals.length === 0) return;
+    for (const event of events) {
+      if (event.event === "subagent_spawned") this.#add(event);
+      else this.#all.get(event.task_id)?.show(event);
+    }
+    for (const entry of approvals) this.#all.get(entry.data.subagent.task_id)?.showApproval(entry);
+    for (const subagent of this.#all.values()) subagent.showState();
+    this.#showCounts();
   }
 
   /**
@@ -68,16 +49,34 @@ export class SubagentPanel {
   #add(event) {
     const list = byId("subagent-list");
     list.querySelector(".empty")?.remove();
-    for (const older of this.#all.values())
-      older.node.open &&= older.state.textContent === "running";
+    for (const older of this.#all.values()) {
+      if (older.ending) older.node.open = false;
+    }
     const subagent = new Subagent(this.session, event);
     this.#all.set(event.task_id, subagent);
     list.prepend(subagent.node);
   }
+
+  #showCounts() {
+    const states = [...this.#all.values()].map((subagent) => subagent.state());
+    const parts = [];
+    for (const state of ["waiting", "running", "done", "failed", "cancelled"]) {
+      const number = states.filter((other) => other === state).length;
+      if (number > 0) parts.push(`${number} ${state}`);
+    }
+    byId("subagent-counts").textContent = parts.join(" · ");
+    for (const badge of document.querySelectorAll(".tabs .count")) {
+      badge.toggleAttribute("hidden", states.length === 0);
+      badge.classList.toggle("busy", this.isBusy());
+      badge.textContent = String(states.length);
+    }
+  }
 }
 
 class Subagent {
-  state = element("span", "state");
+  /** How it ended, or "" while it works. */
+  ending = "";
+  #state = element("span", "state");
   #timeline = element("ol", "timeline");
   #output = element("div", "output");
   /** @type {Map<string, ToolCard>} */
@@ -89,75 +88,103 @@ class Subagent {
   constructor(session, event) {
     this.session = session;
     this.started = Date.parse(event.created_at);
+    /** The file names in its words start from here. */
+    this.folder = `${event.data.folder ?? `subagents/${event.task_id}`}/`;
+
     const url = address(session, `/subagents/${encodeURIComponent(event.task_id)}/cancel`);
     this.cancel = button("Cancel", () => json("POST", url));
-    const summary = element("summary", "", element("strong", "grow", event.label), this.state);
+    const summary = element("summary", "", element("strong", "grow", event.label), this.#state);
     this.node = element("details", "card subagent", summary, element("p", "note", event.data.task));
     this.node.append(element("h4", "", "Timeline"), this.#timeline);
-    this.node.append(
-      element("h4", "", "Output"),
-      element("div", "tail", this.#output),
-      this.cancel,
-    );
+    this.node.append(element("h4", "", "Output"), element("div", "tail", this.#output));
+    this.node.append(this.cancel);
     this.node.open = true;
-    setState(this.state, "running");
     this.#log(event, "Started");
+  }
+
+  state() {
+    return this.ending || (this.#callsThatAre("waiting") > 0 ? "waiting" : "running");
+  }
+
+  /** An answer alone does not mean that the work was done, so refused calls are named. */
+  showState() {
+    const refused = this.#callsThatAre("refused");
+    if (this.ending === "done" && refused > 0) {
+      setState(this.#state, "refused", `ended, ${count(refused, "call")} refused`);
+    } else {
+      setState(this.#state, this.state());
+    }
+    // No call of a step starts while another waits for its answer.
+    const mayRun = this.state() === "running";
+    for (const card of this.#cards.values()) {
+      if (this.ending) card.advance("stopped");
+      else if (mayRun) card.advance("running");
+      else if (card.state === "running") card.advance("queued");
+    }
   }
 
   /** @param {Background} event */
   show(event) {
     const { data } = event;
-    if (event.event === "subagent_delta") {
-      this.#write(this.#text + data.delta);
-    } else if (event.event === "subagent_tool_call_started") {
-      const card = new ToolCard(data);
-      this.#cards.set(data.id, card);
-      this.#fileWords(event);
-      this.#log(event, card.node);
-    } else if (event.event === "subagent_tool_call_finished") {
-      this.#cards.get(data.id)?.finish(data);
-    } else if (event.event === "subagent_iteration_completed") {
-      this.#log(event, `Step ${data.iteration} ended`);
-    } else {
-      this.#end(event, ENDINGS[event.event]);
+    switch (event.event) {
+      case "subagent_delta":
+        return this.#write(this.#text + data.delta);
+      case "subagent_tool_call_started":
+        return this.#addCall(event);
+      case "subagent_tool_call_finished":
+        return this.#cards.get(data.id)?.finish(data);
+      case "subagent_iteration_completed":
+        return this.#log(event, `Step ${data.iteration} ended`);
     }
+    if (event.event in ENDINGS) this.#end(event);
   }
 
-  /** @param {Background} event @param {string} state */
-  #end(event, state) {
-    const { content, error, usage } = event.data;
-    setState(this.state, state);
-    this.cancel.remove();
-    for (const card of this.#cards.values()) card.abandon();
-    if (content) this.#write(content);
-    const cost = usage?.total_tokens ? `, after ${count(usage.total_tokens, "token")}` : "";
-    const word = state[0].toUpperCase() + state.slice(1);
-    this.#log(event, state === "failed" ? `${word}${cost}: ${error}` : word + cost);
+  /** @param {Entry} entry */
+  showApproval({ event, data }) {
+    const card = this.#cards.get(data.id);
+    if (event === "approval_requested") card?.asked(data);
+    else card?.answered(data);
   }
 
-  /**
-   * What it said before a call moves from the output to the timeline.
-   * @param {Background} event
-   */
-  #fileWords(event) {
+  /** @param {string} state */
+  #callsThatAre(state) {
+    return [...this.#cards.values()].filter((card) => card.state === state).length;
+  }
+
+  /** @param {Background} event */
+  #addCall(event) {
+    // What it said before a call moves from the output to the timeline.
     if (this.#text.trim()) this.#log(event, element("div", "words", this.#text.trim()));
     this.#write("");
+
+    const card = new ToolCard(event.data);
+    this.#cards.set(event.data.id, card);
+    this.#log(event, card.node);
+  }
+
+  /** @param {Background} event */
+  #end(event) {
+    const { content, error, usage } = event.data;
+    this.ending = ENDINGS[event.event];
+    this.cancel.remove();
+    if (content) this.#write(content);
+
+    const cost = usage?.total_tokens ? `, after ${count(usage.total_tokens, "token")}` : "";
+    const word = this.ending[0].toUpperCase() + this.ending.slice(1);
+    this.#log(event, this.ending === "failed" ? `${word}${cost}: ${error}` : word + cost);
   }
 
   /** @param {string} text */
   #write(text) {
     this.#text = text;
-    render(this.#output, { text, session: this.session });
+    render(this.#output, { text, session: this.session, folder: this.folder });
   }
 
   /** @param {Background} event @param {Node | string} entry */
   #log(event, entry) {
     const seconds = Math.round((Date.parse(event.created_at) - this.started) / 1000);
-    const time = element(
-      "time",
-      "",
-      `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
-    );
+    const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    const time = element("time", "", clock);
     time.dateTime = event.created_at;
     this.#timeline.append(element("li", "", time, entry));
   }

@@ -1,48 +1,122 @@
-// The workspace's files. Only open folders are listed, so a huge one costs nothing while shut.
+// The workspace's files. Only open folders are listed, so a huge one costs nothing while closed.
 
 import { address, json } from "./api.js";
-import { attempt, button, byId, count, element, icon, redraw } from "./dom.js";
+import { attempt, button, byId, bytes, count, element, icon, setChildren } from "./dom.js";
 import { closePreview, openPreview, previewedPath, refreshPreview } from "./preview.js";
+import { keepTabStop, setUpTreeKeys } from "./tree-keys.js";
 
-/**
- * @import {Entry} from "./api.js"
- * @typedef {Map<string, {entries: Entry[], truncated: boolean}>} Listings
- */
+/** @import {FileInfo} from "./api.js" */
 
-const [FIRST_ENTRIES, MOST_ENTRIES] = [200, 5000];
+const FIRST_ENTRIES = 200;
+const MOST_ENTRIES = 5000;
 /** Events tell of the agent's changes. This is for everyone else's, such as your editor's. */
 const POLL_MS = 3000;
 
 const tree = byId("tree");
-let session = "";
-/** The open folders, and how many entries to show of each. */
-const opened = new Map([[".", FIRST_ENTRIES]]);
-let drawn = "";
-let newestRequest = 0;
+/** @type {Folder | undefined} */
+let top;
 
-/** @param {string} id */
-export function showWorkspace(id) {
-  session = id;
-  opened.clear();
-  opened.set(".", FIRST_ENTRIES);
-  closePreview();
-  draw(new Map());
-  void refreshTree();
+/** A folder keeps its rows, and a new listing changes only those that differ. */
+class Folder {
+  /** @type {Map<string, Folder | FileRow>} */
+  children = new Map();
+  #limit = FIRST_ENTRIES;
+  #newestRequest = 0;
+  #more = button("Show more files", () => this.#showMore(), "file");
+
+  /** @param {string} session @param {string} path @param {string} name */
+  constructor(session, path, name) {
+    this.session = session;
+    this.path = path;
+    this.list = element("div");
+    const summary = element("summary", "", element("span", "grow", name));
+    summary.tabIndex = this.#more.tabIndex = -1;
+    this.node = element("details", "", summary, this.list);
+    this.node.addEventListener("toggle", () => this.node.open && this.refresh());
+  }
+
+  /** Lists this folder again, and the open folders in it. */
+  async refresh() {
+    const request = ++this.#newestRequest;
+    const query = { path: this.path, max_entries: this.#limit };
+    const url = address(this.session, "/workspace/tree", query);
+    const listing = await json("GET", url).catch(() => null); // it may have been deleted
+    if (!listing) return;
+    if (request === this.#newestRequest || this.children.size === 0) this.#draw(listing);
+
+    for (const child of this.children.values()) {
+      if (child instanceof Folder && child.node.open) await child.refresh();
+    }
+  }
+
+  /** @param {{entries: FileInfo[], truncated: boolean}} listing */
+  #draw({ entries, truncated }) {
+    const old = this.children;
+    this.children = new Map();
+    for (const entry of entries) {
+      // A folder's key ends in a slash, in case a file has taken its name.
+      const key = entry.type === "file" ? entry.name : `${entry.name}/`;
+      const child = old.get(key) ?? this.#makeChild(entry);
+      if (child instanceof FileRow) child.showSize(entry.size);
+      this.children.set(key, child);
+    }
+
+    /** @type {HTMLElement[]} */
+    const nodes = [...this.children.values()].map((child) => child.node);
+    if (truncated && entries.length < MOST_ENTRIES) nodes.push(this.#more);
+    else if (truncated)
+      nodes.push(element("p", "note", `Only the first ${MOST_ENTRIES} are listed.`));
+    setChildren(this.list, nodes);
+    if (this === top) showCount(entries.length, truncated);
+    keepTabStop();
+  }
+
+  /** @param {FileInfo} entry */
+  #makeChild({ type, path, name }) {
+    return type === "file" ? new FileRow(path, name) : new Folder(this.session, path, name);
+  }
+
+  #showMore() {
+    this.#limit = Math.min(this.#limit * 5, MOST_ENTRIES);
+    return this.refresh();
+  }
 }
 
-export async function refreshTree() {
-  const request = ++newestRequest;
-  if (!session) return;
-  /** @type {Listings} */
-  const listings = new Map();
-  for (const [path, max_entries] of [...opened]) {
-    const url = address(session, "/workspace/tree", { path, max_entries });
-    const listing = await json("GET", url).catch(() => null); // a folder may have been deleted
-    if (listing) listings.set(path, listing);
+class FileRow {
+  #size = element("span", "note");
+
+  /** @param {string} path @param {string} name */
+  constructor(path, name) {
+    this.node = button("", () => openPreview(top?.session ?? "", path), "file");
+    this.node.append(icon("file"), element("span", "grow", name), this.#size);
+    this.node.dataset.path = this.node.title = path;
+    this.node.tabIndex = -1;
+    if (path === previewedPath()) this.node.setAttribute("aria-current", "true");
   }
-  if (request !== newestRequest || !listings.has(".")) return;
-  draw(listings);
-  await refreshPreview([...listings.values()].flatMap((listing) => listing.entries));
+
+  /** @param {number} size */
+  showSize(size) {
+    if (this.#size.textContent !== bytes(size)) this.#size.textContent = bytes(size);
+  }
+}
+
+/** @param {number} number @param {boolean} truncated */
+function showCount(number, truncated) {
+  byId("file-count").textContent = number > 0 && !truncated ? count(number, "item") : "";
+  byId("no-files").hidden = number > 0;
+}
+
+/** @param {string} session */
+export function showWorkspace(session) {
+  closePreview();
+  top = session ? new Folder(session, ".", "") : undefined;
+  tree.replaceChildren(...(top ? [top.list] : []));
+  showCount(0, false);
+  void refreshFiles();
+}
+
+export async function refreshFiles() {
+  await Promise.all([top?.refresh(), refreshPreview()]);
 }
 
 /**
@@ -50,79 +124,26 @@ export async function refreshTree() {
  * @param {string} path
  */
 export async function showFile(path) {
-  const parts = path.split("/");
-  for (let depth = 1; depth < parts.length; depth++) {
-    const folder = parts.slice(0, depth).join("/");
-    if (!opened.has(folder)) opened.set(folder, FIRST_ENTRIES);
+  if (!top) return;
+  const opening = openPreview(top.session, path);
+  byId("preview-scroll").focus();
+
+  let folder = top;
+  for (const name of path.split("/").slice(0, -1)) {
+    await folder.refresh();
+    const inner = folder.children.get(`${name}/`);
+    if (!(inner instanceof Folder)) break;
+    inner.node.open = true;
+    folder = inner;
   }
-  await openPreview(session, path);
-  await refreshTree();
-}
-
-/** @param {Listings} listings */
-function draw(listings) {
-  const picture = JSON.stringify([session, previewedPath(), ...listings]);
-  if (picture === drawn) return;
-  drawn = picture;
-  const top = listings.get(".");
-  const number = top?.entries.length ?? 0;
-  byId("file-count").textContent = number > 0 && !top?.truncated ? count(number, "item") : "";
-  const hint = "No files yet. Drop some here, or ask the agent to write one.";
-  redraw(tree, number > 0 ? rows(listings, ".") : [element("p", "empty", hint)]);
-}
-
-/** @param {Listings} listings @param {string} path @returns {HTMLElement[]} */
-function rows(listings, path) {
-  const { entries = [], truncated = false } = listings.get(path) ?? {};
-  /** @type {HTMLElement[]} */
-  const nodes = entries.map((entry) =>
-    entry.type === "file" ? file(entry) : folder(listings, entry),
-  );
-  const showMore = () => {
-    opened.set(path, Math.min(entries.length * 5, MOST_ENTRIES));
-    return refreshTree();
-  };
-  if (truncated && entries.length < MOST_ENTRIES)
-    nodes.push(button("Show more files", showMore, "file"));
-  else if (truncated)
-    nodes.push(element("p", "note", `Only the first ${MOST_ENTRIES} are listed.`));
-  return nodes;
-}
-
-/** @param {Listings} listings @param {Entry} entry */
-function folder(listings, { path, name }) {
-  const summary = element("summary", "", element("span", "grow", name));
-  summary.dataset.key = path;
-  const node = element("details", "", summary, element("div", "", ...rows(listings, path)));
-  node.open = opened.has(path);
-  summary.addEventListener("click", () => {
-    if (node.open) opened.delete(path);
-    else opened.set(path, FIRST_ENTRIES);
-    void refreshTree();
-  });
-  return node;
-}
-
-/** @param {Entry} entry */
-function file({ path, name, size }) {
-  const node = button("", () => showFile(path), "file");
-  node.append(icon("file"), element("span", "grow", name), element("span", "note", bytes(size)));
-  node.dataset.key = node.title = path;
-  node.ariaCurrent = String(path === previewedPath());
-  return node;
-}
-
-/** @param {number} size */
-function bytes(size) {
-  if (size < 1000) return `${size} B`;
-  return size < 1e6 ? `${(size / 1e3).toFixed(1)} kB` : `${(size / 1e6).toFixed(1)} MB`;
+  await opening;
 }
 
 export function setUpTree() {
+  setUpTreeKeys();
   const poll = async () => {
-    if (!document.hidden) await attempt(refreshTree);
+    if (!document.hidden) await attempt(refreshFiles);
     setTimeout(poll, POLL_MS);
   };
   setTimeout(poll, POLL_MS);
-  byId("preview-close").addEventListener("click", () => void refreshTree());
 }

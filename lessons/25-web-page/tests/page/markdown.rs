@@ -1,4 +1,4 @@
-use lesson_web_page::{render_code, render_diagram, render_markdown};
+use lesson_web_page::{render_code, render_diagram, render_document, render_markdown};
 use regex::Regex;
 
 const DIAGRAM: &str = "```mermaid\nflowchart LR\n  Order --> Pack\n```";
@@ -119,5 +119,44 @@ fn a_diagram_that_cannot_be_drawn_shows_its_source_and_the_reason() {
         let html = render_diagram(&source);
         let (code, note) = html.split_once("was not drawn").unwrap();
         assert!(code.contains(source.lines().next().unwrap()) && note.contains(reason), "{note}");
+    }
+}
+
+#[test]
+fn chinese_reads_as_it_was_meant() {
+    assert_eq!(render_markdown("**注意：**库存"), "<p><strong>注意：</strong>库存</p>\n");
+    for text in ["好的~ 谢谢~", "3~5天，或7~9天", "a ~b~ c"] {
+        assert_eq!(render_markdown(text), format!("<p>{text}</p>\n"));
+    }
+    assert_eq!(render_markdown("原价~~100~~元"), "<p>原价<del>100</del>元</p>\n");
+    assert!(render_markdown("| a |\n|---|\n| 好~的~ ~~x~~ |").contains("好~的~ <del>x</del>"));
+    let html = render_markdown("请看https://tea.example/menu了解详情");
+    assert!(html.contains(">https://tea.example/menu</a>了解详情"), "{html}");
+}
+
+#[test]
+fn a_line_break_stays_in_a_reply_and_joins_in_a_file() {
+    assert_eq!(render_markdown("one\ntwo"), "<p>one<br />\ntwo</p>\n");
+    assert_eq!(render_document("one\ntwo"), "<p>one\ntwo</p>\n");
+}
+
+#[test]
+fn a_malformed_diagram_is_never_a_blank_picture() {
+    for source in [
+        "",
+        "not a diagram {",
+        "flowchart LR",
+        "flowchart LR\n  A[Order --> ",
+        "sequenceDiagram\n ???",
+        "classDiagram\n {{",
+        "pie title Teas\n jasmine: many",
+        "gantt\n x",
+        "xychart-beta\n a",
+        "timeline",
+    ] {
+        assert!(render_diagram(source).contains("was not drawn"), "{source:?}");
+    }
+    for source in ["pie\n \"Tea\": 3", "sequenceDiagram\n A->>B: hi", "mindmap\n root\n  a"] {
+        assert!(render_diagram(source).contains("<img"), "{source:?}");
     }
 }

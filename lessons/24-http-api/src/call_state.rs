@@ -1,0 +1,40 @@
+//! What came of a call, in a person's terms. `ok` says only that the tool gave a result: a command
+//! that exits with 1 is `ok`, and a call that the user refused is not.
+
+use lesson_jail::{NOBODY, REFUSED};
+use lesson_shell::Ending;
+use miniagent::{ToolCall, Value, json};
+
+/// Adds `state`, and `failure` if there is more to say, to a finished call's `name`, `ok` and
+/// `result`.
+pub fn add_state(finished: &mut Value) {
+    let result = finished["result"].as_str().unwrap_or_default();
+    let ok = finished["ok"] == true;
+    let is_exec = finished["name"] == "exec";
+    let is_shell = is_exec || finished["name"] == "write_stdin";
+    let ending = if is_shell { lesson_shell::ending(result) } else { None };
+
+    let (state, failure) = match ending {
+        Some(Ending::Exited(code)) if code != 0 => ("failed", Some(format!("exit code {code}"))),
+        Some(Ending::Signalled) => ("failed", Some("ended by a signal".to_string())),
+        Some(Ending::TimedOut) => ("failed", Some("timed out".to_string())),
+        Some(Ending::Terminated) if is_exec => ("stopped", None),
+        Some(Ending::Running) if is_exec => ("started", None),
+        _ if ok => ("done", None),
+        _ if result.ends_with(REFUSED) || result.ends_with(NOBODY) => ("refused", None),
+        _ => ("failed", None),
+    };
+    finished["state"] = json!(state);
+    finished["failure"] = json!(failure);
+}
+
+/// Empty when a call could have touched anything.
+pub fn changed_paths(call: &ToolCall) -> Vec<String> {
+    let arguments = call.arguments().unwrap_or_default();
+    let names: &[&str] = match call.function.name.as_str() {
+        "write_file" | "edit_file" => &["path"],
+        "file_io" => &["filename", "destination"],
+        _ => &[],
+    };
+    names.iter().filter_map(|name| arguments[name].as_str().map(String::from)).collect()
+}

@@ -1,0 +1,38 @@
+//! Paths in requests. Every one goes through the same jail as the model's paths do.
+
+use crate::{ApiError, error::ApiResult};
+use miniagent::Jail;
+use std::path::{Path, PathBuf};
+
+pub fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
+    jail.resolve(name).map_err(|error| bad_path(error.to_string()))
+}
+
+pub fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
+    let path = resolve(jail, name)?;
+    if !path.exists() {
+        let message = format!("there is no {name:?}");
+        return Err(ApiError::not_found("WORKSPACE_FILE_NOT_FOUND", message));
+    }
+    Ok(path)
+}
+
+/// Only an ordinary file will do, since reading a pipe could block and never return.
+pub fn existing_file(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
+    let path = existing(jail, name)?;
+    if !path.is_file() {
+        return Err(bad_path(format!("{name:?} is not a file")));
+    }
+    Ok(path)
+}
+
+/// A path as the API writes it: from the top of the workspace, with `/`.
+pub fn relative(jail: &Jail, path: &Path) -> String {
+    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
+    let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+    if parts.is_empty() { ".".to_string() } else { parts.join("/") }
+}
+
+pub fn bad_path(message: String) -> ApiError {
+    ApiError::invalid("WORKSPACE_PATH_INVALID", message)
+}

@@ -1,0 +1,138 @@
+//! Approval over HTTP. An agent's thread asks, and sleeps until a request brings the answer.
+
+use crate::journal::Journal;
+use crate::run::Kind;
+use crate::{ApiError, error::ApiResult};
+use lesson_common::{StopFlag, lock};
+use lesson_jail::{Answer, Question, kind};
+use lesson_sessions::call_json;
+use miniagent::{Result, Stop, Value, json};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+/// How often a waiting thread looks whether it has been stopped.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// One session's open questions. The agent and each of its subagents can have one.
+pub struct Questions {
+    journal: Arc<Journal>,
+    stop: StopFlag,
+    open: Mutex<Vec<Open>>,
+    /// False if the person's last message came by `POST /chat`, whose caller cannot be asked.
+    attended: AtomicBool,
+}
+
+struct Open {
+    shown: Value,
+    answer: mpsc::Sender<Answer>,
+}
+
+impl Questions {
+    pub fn new(journal: Arc<Journal>, stop: StopFlag) -> Questions {
+        Questions { journal, stop, open: Mutex::default(), attended: AtomicBool::new(true) }
+    }
+
+    pub fn set_attended(&self, attended: bool) {
+        self.attended.store(attended, SeqCst);
+    }
+
+    /// The oldest first.
+    pub fn list(&self) -> Vec<Value> {
+        lock(&self.open).iter().map(|open| open.shown.clone()).collect()
+    }
+
+    /// For an agent's thread.
+    pub fn ask(&self, question: &Question) -> Result<Answer> {
+        if !self.can_ask(question) {
+            return Ok(Answer::Nobody);
+        }
+        let shown = self.describe(question)?;
+        let (sender, receiver) = mpsc::channel();
+        lock(&self.open).push(Open { shown: shown.clone(), answer: sender });
+
+        let told = self.tell("approval_requested", shown.clone());
+        let answer = told.and_then(|()| self.wait(question, &receiver));
+        self.take(&shown["approval_id"]);
+
+        let decision = match answer {
+            Ok(Answer::Yes) => "allow",
+            Ok(Answer::Always) => "always",
+            _ => "refuse",
+        };
+        let resolved = json!({
+            "approval_id": shown["approval_id"],
+            "id": shown["id"],
+            "subagent": shown["subagent"],
+            "decision": decision,
+            "stopped": answer.is_err(),
+        });
+        self.tell("approval_resolved", resolved)?;
+        answer
+    }
+
+    /// For a request. Only the first answer to a question counts.
+    pub fn answer(&self, approval_id: &str, answer: Answer) -> ApiResult<()> {
+        match self.take(&json!(approval_id)) {
+            Some(open) if open.answer.send(answer).is_ok() => Ok(()),
+            _ => {
+                let message = "that call is no longer waiting for an answer";
+                Err(ApiError::not_found("APPROVAL_NOT_FOUND", message))
+            }
+        }
+    }
+
+    fn can_ask(&self, question: &Question) -> bool {
+        match question.subagent {
+            Some(_) => self.attended.load(SeqCst),
+            None => self.journal.last_run().is_some_and(|run| run.task.kind != Kind::Whole),
+        }
+    }
+
+    fn describe(&self, question: &Question) -> Result<Value> {
+        let mut shown = call_json(&question.call);
+        // Each question has a new id, so an answer that is sent twice cannot approve the next call.
+        shown["approval_id"] = json!(format!("approval_{:016x}", fastrand::u64(..)));
+        shown["kind"] = json!(kind(&question.call));
+        shown["diff"] = json!(question.diff);
+        shown["subagent"] = Value::Null;
+
+        if let Some(subagent) = &question.subagent {
+            let workspace = self.journal.store.workspace(&self.journal.id)?;
+            let folder = crate::paths::relative(&workspace, &subagent.folder.root);
+            shown["subagent"] =
+                json!({"task_id": subagent.task_id, "label": subagent.label, "folder": folder});
+        }
+        Ok(shown)
+    }
+
+    fn wait(&self, question: &Question, answers: &mpsc::Receiver<Answer>) -> Result<Answer> {
+        loop {
+            let answer = answers.recv_timeout(LOOK_EVERY);
+            if self.stop.is_stopped() || question.is_withdrawn() {
+                return Err(Stop("interrupted".to_string()).into());
+            }
+            if let Ok(answer) = answer {
+                return Ok(answer);
+            }
+            if question.is_always_allowed() {
+                return Ok(Answer::Yes);
+            }
+        }
+    }
+
+    fn take(&self, approval_id: &Value) -> Option<Open> {
+        let mut open = lock(&self.open);
+        let place = open.iter().position(|one| one.shown["approval_id"] == *approval_id)?;
+        Some(open.remove(place))
+    }
+
+    /// A subagent can ask when no run is under way, so its news is a background event as well.
+    fn tell(&self, name: &'static str, data: Value) -> Result<()> {
+        if !data["subagent"].is_null() {
+            self.journal.announce(&format!("subagent_{name}"), &data)?;
+        }
+        self.journal.list_bell.ring();
+        self.journal.tell(name, data)
+    }
+}

@@ -1,0 +1,103 @@
+//! Listing a session's files.
+
+use super::workspace::Wanted;
+use crate::paths::{bad_path, existing, relative};
+use crate::{App, blocking, error::ApiResult};
+use axum::Json;
+use axum::extract::{Path as UrlPath, Query, State};
+use miniagent::{Jail, Value, json};
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const MAX_ENTRIES: usize = 5000;
+
+pub async fn tree(
+    State(app): State<App>,
+    UrlPath(id): UrlPath<String>,
+    Query(wanted): Query<Wanted>,
+) -> ApiResult {
+    blocking(move || {
+        let jail = app.workspace(&id)?;
+        let top = existing(&jail, &wanted.path)?;
+        if !top.is_dir() {
+            return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
+        }
+
+        // One more than the limit shows whether the list is cut.
+        let limit = wanted.max_entries.map_or(200, usize::from).min(MAX_ENTRIES);
+        let mut entries = list(&jail, &top, wanted.recursive, limit + 1);
+        let truncated = entries.len() > limit;
+        entries.truncate(limit);
+
+        let path = relative(&jail, &top);
+        Ok(Json(
+            json!({"session_id": id, "path": path, "entries": entries, "truncated": truncated}),
+        ))
+    })
+    .await
+}
+
+pub async fn entry(
+    State(app): State<App>,
+    UrlPath(id): UrlPath<String>,
+    Query(wanted): Query<Wanted>,
+) -> ApiResult {
+    blocking(move || {
+        let jail = app.workspace(&id)?;
+        match describe(&jail, &existing(&jail, &wanted.path)?) {
+            Some(entry) => Ok(Json(entry)),
+            None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),
+        }
+    })
+    .await
+}
+
+/// Level by level, so that a tree that is cut short loses its deepest files first.
+fn list(jail: &Jail, top: &Path, recursive: bool, limit: usize) -> Vec<Value> {
+    let mut entries = Vec::new();
+    let mut folders = VecDeque::from([top.to_path_buf()]);
+    while let Some(folder) = folders.pop_front() {
+        for path in sorted_contents(&folder) {
+            let Some(entry) = describe(jail, &path) else { continue };
+            entries.push(entry);
+            if entries.len() == limit {
+                return entries;
+            }
+            // A link to a folder could lead round in a circle.
+            if recursive && path.is_dir() && !path.is_symlink() {
+                folders.push_back(path);
+            }
+        }
+    }
+    entries
+}
+
+/// Folders first, and then as a person would sort: `f2` before `f10`, in any letter case.
+fn sorted_contents(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    // A command may be deleting things as we look, so errors are skipped.
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        found.push((entry.path().is_dir(), name, entry.path()));
+    }
+    found.sort_by(|(a_is_folder, a, _), (b_is_folder, b, _)| {
+        b_is_folder.cmp(a_is_folder).then_with(|| alphanumeric_sort::compare_str(a, b))
+    });
+    found.into_iter().map(|(_, _, path)| path).collect()
+}
+
+/// `None` for what the jail would not let anyone open.
+fn describe(jail: &Jail, path: &Path) -> Option<Value> {
+    let name = relative(jail, path);
+    let about = jail.resolve(&name).ok()?.metadata().ok()?;
+    let (kind, size) = if about.is_dir() { ("directory", 0) } else { ("file", about.len()) };
+    let changed = about.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
+    Some(json!({
+        "path": name,
+        "name": path.file_name()?.to_str()?,
+        "type": kind,
+        "size": size,
+        "updated_at": changed.map(|time| format!("{time:.3}")),
+    }))
+}

@@ -1,0 +1,142 @@
+// What was on the screen is there after a reload, and after a restart of the server.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { assertKept, chat, gone, pageTest, press, see, seeStates, send } from "./harness.js";
+import { callsThenFinish, withSubagent } from "./model.js";
+
+pageTest(
+  "a stopped answer is kept, and the chat goes on with a model that demands alternating roles",
+  async (page, server) => {
+    await send(page, "Story");
+    await see(page, ".assistant", "Once upon");
+    await page.keyboard.press("Escape");
+    await see(page, "#transcript > .note", "Stopped");
+    await assertKept(page, server);
+    await chat(page, "Hello");
+    await see(page, ".assistant", "Hi.");
+  },
+  { script: ({ last }) => (last === "Story" ? { say: "Once upon", hang: true } : { say: "Hi." }) },
+);
+
+pageTest("the cards of a run that was stopped at an approval are kept", async (page, server) => {
+  await send(page, "Write a to refused.md");
+  await press(page, "Refuse");
+  await send(page, "Write a to stopped.md");
+  await see(page, ".approval");
+  await page.keyboard.press("Escape");
+  await seeStates(page, ["refused", "not run"]);
+  await assertKept(page, server);
+});
+
+for (const signal of /** @type {const} */ (["SIGTERM", "SIGKILL"])) {
+  pageTest(
+    `a write that ran before ${signal} is still shown`,
+    async (page, server) => {
+      await send(page, "Go");
+      await seeStates(page, ["done", "running", "queued"]);
+      await server.kill(signal);
+      await server.start();
+      await seeStates(page, ["done", "stopped", "not run"]);
+      await see(page, "#transcript", /the server (closed|ended)/);
+      assert.deepEqual(fs.readdirSync(server.file(page, "")), ["a.txt"]);
+      await assertKept(page, server);
+    },
+    {
+      flags: ["--yes"],
+      script: callsThenFinish(
+        ["write_file", { path: "a.txt", content: "a" }],
+        ["exec", { command: "sleep 50" }],
+        ["write_file", { path: "b.txt", content: "b" }],
+      ),
+    },
+  );
+}
+
+pageTest(
+  "an error is kept, Try again stores no second question, and the chat goes on",
+  async (page, server, model) => {
+    await chat(page, "First");
+    await see(page, ".problem", "the kettle is broken");
+    await assertKept(page, server);
+    await press(page, "Try again");
+    await page.locator(".problem").nth(1).waitFor();
+    assert.equal(model.requests.at(-1)?.filter(({ role }) => role === "user").length, 1);
+
+    model.script = () => ({ say: "Half an", cutShort: true });
+    await chat(page, "Second");
+    await see(page, ".warning", "cut short");
+    await see(page, ".ending", "110 tokens");
+    await gone(page, ".problem button");
+    assert.deepEqual(await page.locator(".user").allInnerTexts(), ["First", "Second"]);
+    await assertKept(page, server);
+  },
+  { script: () => ({ status: 400, say: "the kettle is broken" }) },
+);
+
+pageTest(
+  "a plan is the agent's, and not the user's words",
+  async (page, server) => {
+    await chat(page, "Make tea");
+    await see(page, ".plan li", "Boil water");
+    assert.equal(await page.innerText(".user"), "Make tea");
+    await see(page, "#tokens", "220 tokens");
+    await assertKept(page, server);
+  },
+  {
+    settings: { USE_PLANNER: "true" },
+    script: ({ hasTools }) => ({ say: hasTools ? "Done." : "1. Boil water\n2. Pour" }),
+  },
+);
+
+pageTest(
+  "a subagent's result that Stop held back appears when the agent gets it",
+  async (page, server, model) => {
+    const usual = model.script;
+    model.script = (asked) => (asked.isResult ? { say: "Wait", hang: true } : usual(asked));
+    await send(page, "Go");
+    await page.locator("#subagent-counts", { hasText: "1 done" }).waitFor({ state: "attached" });
+    await see(page, ".assistant", "Wait");
+    await page.keyboard.press("Escape");
+    await chat(page, "And?");
+    await see(page, ".results");
+    await assertKept(page, server);
+  },
+  { script: withSubagent(() => ({ say: "12 tins" })) },
+);
+
+pageTest("a draft outlives a reload, and stays in its own chat", async (page, server) => {
+  await page.fill("#message", "for a new chat");
+  await page.reload();
+  assert.equal(await page.inputValue("#message"), "for a new chat");
+  await chat(page, "Echo one");
+  await press(page, "New chat");
+  await see(page, "#welcome");
+  assert.equal(await page.inputValue("#message"), "");
+  await chat(page, "Echo two");
+
+  // This message fails only after another chat has been opened.
+  const held = new Promise((resolve) => page.route("**/chat/stream", resolve));
+  await page.fill("#message", "for two");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "Echo one" }).click();
+  await see(page, ".assistant", "one");
+  await (await held).abort();
+  await see(page, ".toast", "cannot be reached");
+  assert.equal(await page.inputValue("#message"), "");
+  await page.goto(server.url);
+  await page.getByRole("link", { name: "Echo two" }).click();
+  await see(page, ".assistant", "two");
+  assert.equal(await page.inputValue("#message"), "for two");
+});
+
+pageTest(
+  "a server that comes back with other data says where the chats are",
+  async (page, server) => {
+    await chat(page, "Echo one");
+    await server.kill();
+    server.flags = ["--data", `${server.data}/other`];
+    await server.start();
+    await see(page, "#moved", `Your earlier chats are safe in ${server.data}.`);
+  },
+);

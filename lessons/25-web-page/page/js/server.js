@@ -1,0 +1,54 @@
+// What the page says about the server: its model, and what to do when it has gone away.
+
+import { byId, element } from "./dom.js";
+
+/**
+ * @typedef {{model: {provider: string, name: string}, examples: string[],
+ *   server: {data: string, temporary: boolean, command: string | null}}} Capabilities
+ */
+
+/**
+ * The server that this page first talked to.
+ * @type {Capabilities["server"] | undefined}
+ */
+let first;
+/** The one that answered last. */
+let latest = first;
+
+/** @param {Capabilities} capabilities */
+export function showServer({ model, server }) {
+  first ??= server;
+  latest = server;
+
+  const standIn = model.provider === "stand-in";
+  byId("model").textContent = standIn ? "Stand-in model" : model.name;
+  if (standIn) {
+    const label =
+      "Rules play the model here, and everything else is real. Add --live for a real model.";
+    byId("model").title = byId("welcome-text").textContent = label;
+  }
+
+  const moved = first.data !== latest.data && !first.temporary;
+  byId("moved").hidden = !moved;
+  byId("moved").replaceChildren(
+    `The server now uses another data folder. Your earlier chats are safe in ${first.data}. `,
+    ...howToStart(first),
+  );
+}
+
+/** @param {boolean} offline */
+export function showOffline(offline) {
+  const banner = byId("offline");
+  if (banner.hidden !== offline) return;
+  banner.hidden = !offline;
+  const chats = latest?.temporary
+    ? " Its chats were temporary. Add --data DIR to keep the next ones."
+    : " Your chats are saved, and this page will catch up by itself.";
+  banner.replaceChildren("The server cannot be reached. ", ...howToStart(latest), chats);
+}
+
+/** @param {Capabilities["server"]} [server] */
+function howToStart(server) {
+  if (!server?.command) return ["Start it again with the same command and flags."];
+  return ["Start it again with ", element("code", "", server.command), "."];
+}
