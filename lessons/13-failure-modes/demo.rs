@@ -53,7 +53,7 @@ fn reproduce(lesson: &Lesson, name: &str) -> Result<u8> {
 
     let fixed = lesson.has("--fixed");
     let mut agent = failure.agent(fixed, &config)?;
-    file_tools::offer(&mut agent.tools, &config.jail()?);
+    file_tools::attach(&mut agent, &config.jail()?);
     agent.hooks.push(Box::new(Console));
     Ok(report(&failure.run(fixed, &mut agent, &start_trace(lesson)?, lesson.client()?)))
 }

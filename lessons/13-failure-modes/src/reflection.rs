@@ -27,7 +27,7 @@ impl Reflection {
     }
 
     /// Use it in place of `agent.run(task)`. Each revision is a run of its own, so hooks see a
-    /// `Finished` forevery draft, and this function's outcome is the one that counts.
+    /// `Finished` for every draft, and this function's outcome is the one that counts.
     pub fn run(&self, agent: &mut Agent, task: &str) -> Outcome {
         let start = agent.memory.messages.len();
         let draft = agent.run(task);
