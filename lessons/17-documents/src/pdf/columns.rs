@@ -8,6 +8,10 @@ use std::ops::Range;
 
 /// A column of prose is at least this many letters wide.
 const PROSE_WIDTH: f32 = 18.0;
+/// A table's row is rarely taller than this many lines.
+const ROW_LINES: usize = 12;
+/// The next row of a table starts within this many ems.
+const ROW_STEP: f32 = 2.5;
 
 /// The page as blocks of lines. Each block is read from the top down.
 pub fn in_reading_order(phrases: Vec<Phrase>) -> Vec<Vec<Line>> {
@@ -32,12 +36,12 @@ fn find_columns(lines: &[Line]) -> Option<(f32, Range<usize>)> {
             band.end -= lines_drawn_later(&lines[band.clone()], gutter);
         }
         found.retain(|band| are_columns(&lines[band.clone()], gutter));
+        found.retain(|band| !is_row_of_a_table(lines, band, gutter));
 
         // A few programs draw prose straight across both columns. Then only the words can tell.
         for band in bands(lines, |line| !crosses(line, gutter)) {
             let (left, right) = sides(&lines[band.clone()], gutter);
-            let across = lines[band.clone()].iter().filter(|line| is_drawn_across(line, gutter));
-            if across.count() * 2 > band.len() && is_prose(&left) && is_prose(&right) {
+            if is_drawn_from_the_top(&lines[band.clone()]) && is_prose(&left) && is_prose(&right) {
                 found.push(band);
             }
         }
@@ -86,6 +90,34 @@ fn is_drawn_across(line: &Line, gutter: f32) -> bool {
     line[first_on_right].order == line[first_on_right - 1].order + 1
 }
 
+/// Whether the file drew the lines one by one, and almost never went back up.
+fn is_drawn_from_the_top(band: &[Line]) -> bool {
+    let phrases = in_drawing_order(band);
+    let steps_up = phrases.windows(2).filter(|pair| pair[1].y - pair[0].y > pair[0].size);
+    steps_up.count() <= band.len() / 50
+}
+
+fn in_drawing_order(band: &[Line]) -> Vec<&Phrase> {
+    let mut phrases: Vec<&Phrase> = band.iter().flatten().collect();
+    phrases.sort_by_key(|phrase| phrase.order);
+    phrases
+}
+
+/// One row with tall cells looks just like two columns. But another row is right next to it, and
+/// has a cell that starts at the same gutter.
+fn is_row_of_a_table(lines: &[Line], band: &Range<usize>, gutter: f32) -> bool {
+    let is_next_row = |line: &Line, edge_of_band: &Line| {
+        let is_near = (line[0].y - edge_of_band[0].y).abs() < ROW_STEP * line[0].size;
+        let has_cell = line.iter().any(|phrase| (gutter..gutter + 4.0).contains(&phrase.left));
+        is_near && has_cell && line[0].right < gutter && !crosses(line, gutter)
+    };
+    let above = lines[..band.start].last();
+    let below = lines.get(band.end);
+    band.len() <= ROW_LINES
+        && (above.is_some_and(|line| is_next_row(line, &lines[band.start]))
+            || below.is_some_and(|line| is_next_row(line, &lines[band.end - 1])))
+}
+
 /// How many of the last lines were drawn after the right column. They follow both columns.
 fn lines_drawn_later(band: &[Line], gutter: f32) -> usize {
     let on_right = band.iter().flatten().filter(|phrase| phrase.left >= gutter);
@@ -100,21 +132,24 @@ fn lines_drawn_later(band: &[Line], gutter: f32) -> usize {
 /// Columns are drawn one after the other. Some tables are too, but they hold no prose.
 fn are_columns(band: &[Line], gutter: f32) -> bool {
     let (left, right) = sides(band, gutter);
-    if left.is_empty() || right.is_empty() {
+    // A price or a name beside a long description is a cell, and not a column.
+    let is_cell = |side: &[&str]| side.len() < if is_wide_text(side) { 2 } else { 3 };
+    if is_cell(&left) || is_cell(&right) {
         return false;
     }
 
-    let mut phrases: Vec<&Phrase> = band.iter().flatten().collect();
-    phrases.sort_by_key(|phrase| phrase.order);
+    let phrases = in_drawing_order(band);
     let visits = phrases.chunk_by(|a, b| (a.left < gutter) == (b.left < gutter)).count();
     // A page number or a caption may be drawn out of turn.
     if visits > 3 + band.len() / 10 {
         return false;
     }
 
-    let is_wide_text =
-        |side: &[&str]| side.iter().filter(|text| is_long(text)).count() * 2 > side.len();
     is_prose(&left) || is_prose(&right) || (is_wide_text(&left) && is_wide_text(&right))
+}
+
+fn is_wide_text(side: &[&str]) -> bool {
+    side.iter().filter(|text| is_long(text)).count() * 2 > side.len()
 }
 
 /// The text of each line that is nearest to the gutter, on its left and on its right.

@@ -14,6 +14,29 @@ const LETTER_WIDTH: f32 = 0.55;
 const RADICALS: &str = "⺟⺠⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻱⻲⻳⼾";
 const CHARACTERS: &str = "母民西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙龜亀龟户";
 
+/// Ghostscript often draws no space between two words. It draws the letters on each side of the gap
+/// as one span, with wide letter spacing. The library counts that spacing after the second letter
+/// too, so the span seems to run into the next one. This finds such spans, and adds the space.
+pub fn restore_spaces(spans: &mut [TextSpan]) {
+    for index in 1..spans.len() {
+        let (next_x, next_y) = (spans[index].x, spans[index].y);
+        let span = &mut spans[index - 1];
+        let letters: Vec<char> = span.text.chars().collect();
+        let [first, second] = letters[..] else { continue };
+
+        let spacing = (span.end_x - next_x) / span.size;
+        let width_of_letters = (span.end_x - span.x) / span.size - 2.0 * spacing;
+        let is_spaced = (0.18..1.5).contains(&spacing) && width_of_letters > 0.4;
+        // An accent overlaps its letter, and the numbers of a chart may overlap each other.
+        let is_text = |letter: char| letter.is_alphanumeric() || ".,;:!?()\"'’”“".contains(letter);
+        let is_number = first.is_numeric() && second.is_numeric();
+        if is_spaced && next_y == span.y && is_text(first) && is_text(second) && !is_number {
+            span.text = format!("{first} {second}");
+            span.end_x = next_x;
+        }
+    }
+}
+
 /// The library gives only the two ends of a span, and a span can have wide gaps inside. This cuts
 /// it at each space, and estimates where the pieces are.
 pub fn pieces(span: &TextSpan, turn: Matrix) -> Vec<Phrase> {

@@ -1,7 +1,7 @@
 //! An open PDF, and each page with what is missing from it. The library reads past any damage,
 //! so we must look for the damage ourselves.
 
-use super::{columns, phrases, table};
+use super::{columns, letters, phrases, table};
 use crate::file::{ENCRYPTED, MAX_UNPACKED_BYTES, damaged, other_kind, read_bytes};
 use flate2::read::ZlibDecoder;
 use miniagent::Result;
@@ -13,6 +13,8 @@ use std::path::Path;
 
 const NO_TEXT: &str = "it has no text, so it is blank or scanned. A scan needs OCR first";
 const NO_LETTERS: &str = "its font does not say which letters it draws. It needs OCR first";
+/// Turned text is read apart from the rest, so a turned heading is no longer above its column.
+const TURNED: &str = "[turned text, out of its place. It may hold a table's headings]";
 /// The mark for a letter that could not be identified.
 const UNKNOWN: char = '\u{FFFD}';
 /// With less text than this, a page that is mostly a picture is probably a scan with a stamp.
@@ -78,9 +80,13 @@ impl Pdf {
             extract(&self.file, &page, &self.fonts, ReadingOrder::Content).map_err(damaged)?;
         // No viewer shows what lies outside the page.
         spans.retain(|span| span.bbox.intersect(page.crop_box).is_some());
+        letters::restore_spaces(&mut spans);
 
         let mut lines = Vec::new();
         for phrases in phrases::by_direction(&spans, &rulings) {
+            if !lines.is_empty() && !phrases.is_empty() {
+                lines.push(TURNED.to_string());
+            }
             for block in columns::in_reading_order(phrases) {
                 lines.extend(table::write(&block));
             }

@@ -11,7 +11,7 @@ const WORD_GAP: f32 = 0.15;
 /// A wider gap ends the phrase.
 const CELL_GAP: f32 = 0.8;
 /// Between two numbers with no space drawn, this much is enough to end it.
-const NUMBER_GAP: f32 = 0.3;
+const NUMBER_GAP: f32 = 0.2;
 /// The widest space in a line that was stretched to reach the margin.
 const JUSTIFIED_GAP: f32 = 3.0;
 /// Text that is raised or lowered by less than this is still on the same line.
@@ -79,7 +79,11 @@ fn add(phrases: &mut Vec<Phrase>, piece: Phrase, struck_out: bool, borders: &[Re
     }
     let Some(open) = phrases.last_mut() else { return };
 
-    if is_space || piece.left - open.right > WORD_GAP * open.size.max(piece.size) {
+    // A footnote starts with its raised number, which must not join a number that follows.
+    let is_raised = open.size < 0.9 * piece.size && open.y - piece.y > 0.2 * piece.size;
+    let after_footnote_number = is_raised && open.text.chars().all(char::is_numeric);
+    let after_gap = piece.left - open.right > WORD_GAP * open.size.max(piece.size);
+    if is_space || after_gap || after_footnote_number {
         open.text += " ";
     }
     if is_space {

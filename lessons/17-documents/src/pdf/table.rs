@@ -4,6 +4,8 @@ use super::phrases::{Line, Phrase};
 
 /// A step down of more than this many ems ends a table.
 const TABLE_GAP: f32 = 4.0;
+/// A heading this many ems to the side of a column can still belong to it.
+const STRAY_GAP: f32 = 0.5;
 /// A longer cell does not widen its column, or one cell could fill the result with spaces.
 const MAX_PADDING: usize = 40;
 /// Far more than fits on a page. It limits the empty cells that scattered letters could cause.
@@ -12,6 +14,9 @@ const MAX_COLUMNS: usize = 100;
 struct Column<'a> {
     /// The first phrase that was put here. It says where the column is.
     anchor: &'a Phrase,
+    /// The edges of all its phrases together.
+    left: f32,
+    right: f32,
     /// One for each row.
     cells: Vec<&'a str>,
 }
@@ -82,17 +87,19 @@ fn columns(table: &[Line]) -> Option<Vec<Column<'_>>> {
         let error = |column: &Column| misalignment(column.anchor, phrase);
         if let Some(column) = overlapping.min_by(|a, b| error(a).total_cmp(&error(b))) {
             column.cells[row] = &phrase.text;
+            column.left = column.left.min(phrase.left);
+            column.right = column.right.max(phrase.right);
         } else if columns.len() < MAX_COLUMNS {
             let mut cells = vec![""; table.len()];
             cells[row] = &phrase.text;
-            columns.push(Column { anchor: phrase, cells });
+            columns.push(Column { anchor: phrase, left: phrase.left, right: phrase.right, cells });
         } else {
             return None;
         }
     }
 
     columns.sort_by(|a, b| a.anchor.left.total_cmp(&b.anchor.left));
-    Some(with_headings_moved(columns))
+    Some(without_strays(with_headings_moved(columns)))
 }
 
 fn overlap(a: &Phrase, b: &Phrase) -> bool {
@@ -125,6 +132,43 @@ fn with_headings_moved(mut columns: Vec<Column>) -> Vec<Column> {
         }
     }
     columns
+}
+
+/// A heading that missed its values makes a column of its own. This joins it to its neighbour.
+fn without_strays(columns: Vec<Column>) -> Vec<Column> {
+    let mut kept: Vec<Column> = Vec::new();
+    for mut column in columns {
+        match kept.last_mut() {
+            Some(last) if is_stray(&column, last) => fill(last, &column),
+            Some(last) if is_stray(last, &column) => {
+                fill(&mut column, last);
+                *last = column;
+            }
+            _ => kept.push(column),
+        }
+    }
+    kept
+}
+
+/// Whether `column` is just a few words, which touch `neighbour` and fit in its empty cells.
+fn is_stray(column: &Column, neighbour: &Column) -> bool {
+    let count = |column: &Column| column.cells.iter().filter(|cell| !cell.is_empty()).count();
+    let gap = (column.left - neighbour.right).max(neighbour.left - column.right);
+    let mut rows = column.cells.iter().zip(&neighbour.cells);
+    let fits = rows.all(|(cell, other)| cell.is_empty() || other.is_empty());
+    let has_amount = column.cells.iter().any(|cell| cell.contains(char::is_numeric));
+
+    fits && !has_amount
+        && gap < STRAY_GAP * column.anchor.size
+        && count(column) * 3 <= count(neighbour)
+}
+
+fn fill<'a>(column: &mut Column<'a>, stray: &Column<'a>) {
+    for (cell, word) in column.cells.iter_mut().zip(&stray.cells) {
+        if cell.is_empty() {
+            *cell = word;
+        }
+    }
 }
 
 /// Models count borders better than spaces, so a table with an empty cell gets borders.

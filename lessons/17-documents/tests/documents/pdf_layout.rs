@@ -135,3 +135,44 @@ fn a_power_and_a_struck_out_price_are_marked() {
     let prices = at(50, 0, "100") + &at(68, 0, "80") + "50 753 m 68 753 l S";
     assert_eq!(read(&prices), ["~~100~~80"]);
 }
+
+#[test]
+fn a_space_that_is_made_by_letter_spacing_is_kept() {
+    let across_the_gap = "BT /F 10 Tf 62 750 Td 3 Tc (af) Tj 0 Tc ET\n";
+    let page = at(50, 0, "te") + across_the_gap + &at(77, 0, "or two");
+    assert_eq!(read(&page), ["tea for two"]);
+}
+
+#[test]
+fn a_footnotes_number_does_not_join_the_number_after_it() {
+    let footnote = "BT /F 7 Tf 50 700 Td 4 Ts (1) Tj /F 10 Tf 0 Ts (25 boxes) Tj ET";
+    assert_eq!(read(footnote), ["1 25 boxes"]);
+}
+
+#[test]
+fn turned_text_on_an_upright_page_comes_last_with_a_note() {
+    let heading = "BT /F 10 Tf 0 1 -1 0 300 600 Tm (Boxes) Tj ET\n".to_string();
+    let lines = read(&(heading + &column(50, 0, &LEFT)));
+
+    assert_eq!(lines[..3], LEFT);
+    assert!(lines[3].starts_with("[turned text"), "{lines:?}");
+    assert_eq!(lines[4], "Boxes");
+}
+
+#[test]
+fn a_heading_just_beside_its_values_joins_their_column() {
+    // The first column has no heading, so the headings cannot be matched by counting.
+    let headings = at(118, 0, "Debit") + &at(250, 0, "Credit");
+    let rows: [&[&str]; 3] = [&["Rent", "500", ""], &["Tea", "120", ""], &["Cups", "300", "70"]];
+    let lines = read(&(headings + &row_by_row(&[50, 150, 250], 1, &rows)));
+
+    assert_eq!(lines[..2], ["|      | Debit | Credit |", "| Rent | 500   |        |"]);
+}
+
+#[test]
+fn a_row_with_two_tall_cells_is_read_across() {
+    let headings = at(50, 0, "Storing") + &at(220, 0, "Brewing");
+    let lines = read(&(headings + &column(50, 1, &LEFT) + &column(220, 1, &RIGHT)));
+
+    assert!(lines[1].starts_with(LEFT[0]) && lines[1].ends_with(RIGHT[0]), "{lines:?}");
+}
