@@ -22,7 +22,7 @@ export default [
     },
   },
   { files: ["**/page/js/render.js"], rules: { "no-restricted-properties": "off" } },
-  { files: ["**/e2e/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/e2e/*.js", "**/tests/**/*.mjs"], languageOptions: { globals: globals.node } },
   // Rust hands these to a browser, which calls their top function.
   {
     files: ["**/src/**/*.js"],

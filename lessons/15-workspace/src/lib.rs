@@ -20,6 +20,7 @@ mod walk;
 mod write;
 
 pub use lesson_common::{args, paging::page};
+pub use paths::resolve;
 pub use preview::{Preview, preview};
 pub use walk::{Entry, walk};
 

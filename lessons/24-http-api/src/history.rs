@@ -10,6 +10,9 @@ use lesson_sessions::{StoredMessage, call_json};
 use lesson_subagents::is_from_subagents;
 use miniagent::{Result, Role, Value, json};
 
+/// The planner stores its plan below the person's words, in the same message. This comes between.
+pub const PLAN: &str = "\n\nPlan:\n- ";
+
 /// Call this only while no run is under way.
 pub fn end_cut_off_run(journal: &Journal) -> Result<()> {
     // A run with no id was copied from messages, and `add_missing_messages` finishes those.
@@ -124,9 +127,8 @@ fn entries_for(stored: &StoredMessage, later: &[StoredMessage]) -> Vec<(&'static
     entries
 }
 
-/// The planner stores its plan below the person's words, in the same message.
 fn start_of_run(text: &str, resumed: bool) -> Vec<(&'static str, Value)> {
-    match text.rsplit_once("\n\nPlan:\n- ") {
+    match text.rsplit_once(PLAN) {
         Some((task, plan)) if !resumed => {
             let steps: Vec<&str> = plan.split("\n- ").collect();
             let started = json!({"message": task, "resumed": false});

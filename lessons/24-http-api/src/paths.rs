@@ -1,11 +1,12 @@
-//! Paths in requests. Every one goes through the same jail as the model's paths do.
+//! Paths in requests. They follow the rule of lesson 15's tools, so a person sees the files that
+//! the model can open: `.gitignore`, but not `.env`.
 
 use crate::{ApiError, error::ApiResult};
 use miniagent::Jail;
 use std::path::{Path, PathBuf};
 
 pub fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
-    jail.resolve(name).map_err(|error| bad_path(error.to_string()))
+    lesson_workspace::resolve(jail, name).map_err(|error| bad_path(error.to_string()))
 }
 
 pub fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
@@ -17,7 +18,7 @@ pub fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
     Ok(path)
 }
 
-/// Only an ordinary file will do, since reading a pipe could block and never return.
+/// Accepts only an ordinary file, since reading a pipe could block and never return.
 pub fn existing_file(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
     let path = existing(jail, name)?;
     if !path.is_file() {

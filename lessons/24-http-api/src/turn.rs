@@ -1,5 +1,6 @@
 //! What a run's thread does: give the task to the agent, and put the outcome in the API's words.
 
+use crate::history::PLAN;
 use crate::run::{Kind, Run, Task};
 use crate::{ApiError, error::ApiResult};
 use lesson_sessions::{Session, SessionId, usage_json};
@@ -21,9 +22,13 @@ pub fn take_turn(session: &mut Session, task: &Task) -> Outcome {
 
 /// Whether the conversation already has this message, perhaps with a plan below it, and no answer.
 fn is_unanswered(messages: &[Message], text: &str) -> bool {
-    let question = messages.iter().rfind(|message| message.role == Role::User);
-    let answered = messages.last().is_some_and(|last| last.role == Role::Assistant);
-    !answered && question.is_some_and(|question| question.content.starts_with(text))
+    if messages.last().is_some_and(|last| last.role == Role::Assistant) {
+        return false;
+    }
+    match messages.iter().rfind(|message| message.role == Role::User) {
+        Some(last) => last.content == text || last.content.starts_with(&format!("{text}{PLAN}")),
+        None => false,
+    }
 }
 
 /// The core's loop, without its first line, which would store the question a second time.

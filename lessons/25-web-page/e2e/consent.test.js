@@ -102,6 +102,7 @@ pageTest(
     await see(page, "#tree .file");
     await send(page, "Go");
     await see(page, ".approval > .fields", "orders.csv");
+    await see(page, ".tool summary", "orders.csv · sencha,4 · sencha,5");
     await see(page, ".approval .diff .removed", "-sencha,4");
     await see(page, ".approval .diff .added", "+sencha,5");
     await press(page, "Approve");
@@ -190,4 +191,24 @@ pageTest(
     assert(fs.existsSync(server.file(page, "subagents/sub-1/count.txt")));
   },
   { script: clerkWrites, viewport: { width: 360, height: 700 } },
+);
+
+pageTest(
+  "a small phone's tabs fit with every mark on them",
+  async (page) => {
+    await send(page, "Go");
+    await see(page, "#waiting-here");
+    await press(page, "All chats");
+    await press(page, "New chat");
+    await see(page, "#welcome");
+    await send(page, "Go");
+    for (const mark of ["#waiting-here", "#waiting-elsewhere", "#views .count"]) {
+      await see(page, mark);
+    }
+    const overflows = await page.$$eval("#views, #views button", (nodes) =>
+      nodes.some((node) => node.scrollWidth > node.clientWidth || node.scrollHeight > 44),
+    );
+    assert(!overflows);
+  },
+  { script: clerkWrites, viewport: { width: 320, height: 640 } },
 );

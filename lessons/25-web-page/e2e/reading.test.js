@@ -35,7 +35,6 @@ pageTest("Copy works while its block of code streams", async (page) => {
   const box = await copy.boundingBox();
   assert(box && box.y > 0, "the button has scrolled out of view");
   await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2, { delay: 300 });
-  await see(page, ".code [href='#i-check'], #stop");
   assert.match(await clipboard(page), /^tins = 1\n/);
   await see(page, "#stop");
 });

@@ -24,6 +24,8 @@ export class Server {
   flags = [];
   /** @type {Record<string, string>} */
   settings = {};
+  /** What it printed while it last started. */
+  log = "";
 
   /** Starting it again keeps its port and its data. */
   async start() {
@@ -35,16 +37,16 @@ export class Server {
     const options = { cwd: this.folder, env, detached: true };
     this.process = spawn(program, [...words, ...this.flags], options);
 
-    let log = "";
+    this.log = "";
     for await (const line of createInterface(this.process.stderr)) {
-      log += `${line}\n`;
+      this.log += `${line}\n`;
       const url = line.match(/\[Open\].*(http:\S+)/)?.[1];
       if (!url) continue;
       this.url = url;
       this.process.stderr.resume();
       return;
     }
-    assert.fail(`The server did not start:\n${log}`);
+    assert.fail(`The server did not start:\n${this.log}`);
   }
 
   /** @param {NodeJS.Signals} [signal] */

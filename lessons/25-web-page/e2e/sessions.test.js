@@ -62,7 +62,7 @@ pageTest("a long chat shows its end, and the rest on request", async (page, serv
 
 pageTest("the address of a chat that has gone leads to a new one", async (page, server) => {
   await page.goto(`${server.url}/#nothing`);
-  await see(page, ".toast", "no longer exists");
+  await see(page, ".toast", "not on this server");
   await see(page, "#welcome");
 });
 

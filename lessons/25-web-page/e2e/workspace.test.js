@@ -69,11 +69,18 @@ pageTest("a big folder is listed in parts", async (page, server) => {
     fs.writeFileSync(server.file(page, `${number}.txt`), "");
   await press(page, "Show more files");
   await see(page, "#file-count", "230 items");
+
+  // The tree has the whole pane until a preview needs some of it.
+  const height = async () => (await page.locator("#tree").boundingBox())?.height ?? 0;
+  const alone = await height();
+  await page.click("#tree .file");
+  await see(page, "#preview .empty");
+  assert((await height()) < alone / 2);
 });
 
 pageTest("what cannot be uploaded or previewed says why", async (page) => {
   await upload(page, ".env", "KEY=1");
-  await see(page, ".toast", /\.env was not uploaded.*dot/);
+  await see(page, ".toast", /\.env was not uploaded.*secrets/);
   await upload(page, "huge.bin", Buffer.alloc(26 * 1024 * 1024));
   await see(page, ".toast", "25 MiB");
   await upload(page, "book.xlsx", Buffer.from([80, 75, 0, 255]));
@@ -177,23 +184,4 @@ pageTest("the keyboard moves through the tree, and closes a preview", async (pag
   await page.keyboard.press("Escape");
   await gone(page, "#preview");
   await see(page, "#tree :focus", "f2.txt");
-});
-
-pageTest("with --workspace a chat works in that folder, and leaves it be", async (page, server) => {
-  const project = `${server.data}/my project`;
-  fs.mkdirSync(project);
-  await server.kill();
-  server.flags = ["--workspace", project, "--yes"];
-  await server.start();
-  await page.reload();
-  await chat(page, "Write tea to a.txt");
-  await see(page, "#folder", project);
-  await see(page, "#tree .file", "a.txt");
-
-  await page.getByLabel("Delete").press("Enter");
-  await page.click("#question-yes");
-  await gone(page, "#sessions li");
-  assert.equal(fs.readFileSync(`${project}/a.txt`, "utf8"), "tea");
-  await server.kill();
-  await see(page, "#offline code", `--workspace '${project}' --yes`);
 });

@@ -17,7 +17,7 @@ const MAX_PARTS: usize = 120;
 const MAX_TIME: Duration = Duration::from_secs(30);
 
 /// Held while drawing, so that diagrams never take more than one core.
-static PEN: Mutex<()> = Mutex::new(());
+static DRAWING: Mutex<()> = Mutex::new(());
 
 /// Each source, and its SVG.
 static DRAWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
@@ -49,8 +49,8 @@ fn draw_apart(source: &str) -> Result<String> {
     let (sender, receiver) = mpsc::channel();
     let source = source.to_string();
     // The layout recurses once for each level of nesting, and running out of stack ends a process.
-    let roomy = thread::Builder::new().stack_size(64 * 1024 * 1024);
-    roomy.spawn(move || sender.send(draw_once(source)).ok())?;
+    let with_big_stack = thread::Builder::new().stack_size(64 * 1024 * 1024);
+    with_big_stack.spawn(move || sender.send(draw_once(source)).ok())?;
     receiver.recv_timeout(MAX_TIME).map_err(|_| "its layout failed or took too long")?
 }
 
@@ -61,7 +61,7 @@ fn draw_once(source: String) -> Result<String> {
         return Ok(svg.clone());
     }
     let asked = Instant::now();
-    let _pen = PEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _drawing = DRAWING.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(svg) = drawn().get(&source) {
         return Ok(svg.clone());
     }

@@ -1,7 +1,7 @@
 //! Listing a session's files.
 
 use super::workspace::Wanted;
-use crate::paths::{bad_path, existing, relative};
+use crate::paths::{bad_path, existing, relative, resolve};
 use crate::{App, blocking, error::ApiResult};
 use axum::Json;
 use axum::extract::{Path as UrlPath, Query, State};
@@ -87,10 +87,10 @@ fn sorted_contents(folder: &Path) -> Vec<PathBuf> {
     found.into_iter().map(|(_, _, path)| path).collect()
 }
 
-/// `None` for what the jail would not let anyone open.
+/// `None` for a path that no request may open.
 fn describe(jail: &Jail, path: &Path) -> Option<Value> {
     let name = relative(jail, path);
-    let about = jail.resolve(&name).ok()?.metadata().ok()?;
+    let about = resolve(jail, &name).ok()?.metadata().ok()?;
     let (kind, size) = if about.is_dir() { ("directory", 0) } else { ("file", about.len()) };
     let changed = about.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
     Some(json!({

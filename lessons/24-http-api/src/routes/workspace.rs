@@ -127,6 +127,9 @@ pub async fn upload(
         // Written under a hidden name and then renamed, so the agent never reads half of it.
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         draft.write_all(&bytes)?;
+        if let Ok(old) = path.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
         let saved = match wanted.overwrite {
             true => draft.persist(&path),
             false => draft.persist_noclobber(&path),

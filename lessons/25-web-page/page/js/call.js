@@ -4,6 +4,8 @@ import { count, element } from "./dom.js";
 
 /** What is done, and to what, come before the other arguments. */
 const LEADING = ["action", "path", "filename", "destination", "command", "label"];
+/** The server sorts the arguments by name, which would put an edit's new text before the old. */
+const ORDER = [...LEADING, "old_text", "new_text"];
 
 /**
  * Characters that show nothing, look like a space, or turn text around. They could make a command
@@ -37,7 +39,7 @@ function codeOf(character) {
 function inOrder(values) {
   if (!values || typeof values !== "object") return [["text", String(values ?? "")]];
   const rank = (/** @type {string} */ name) =>
-    LEADING.includes(name) ? LEADING.indexOf(name) : LEADING.length;
+    ORDER.includes(name) ? ORDER.indexOf(name) : ORDER.length;
   return Object.entries(values)
     .sort(([a], [b]) => rank(a) - rank(b))
     .map(([name, value]) => [name, asText(value)]);

@@ -1,4 +1,4 @@
-// One open session. The server holds all that is true, and this hands each update to its part of
+// One open session. The server holds all the state, and this passes each update to its part of
 // the page.
 
 import { showApprovals } from "./approvals.js";

@@ -62,7 +62,7 @@ export function copyButton(label, text) {
   return node;
 }
 
-/** @param {HTMLElement} source the button, which shows a tick for a moment @param {string} text */
+/** @param {HTMLElement} source the button, which shows a check mark for a moment @param {string} text */
 export async function copy(source, text) {
   if (!navigator.clipboard)
     throw new Error("Copying needs localhost or HTTPS. Select the text instead.");
@@ -97,7 +97,7 @@ export function toast(text) {
 }
 
 /**
- * Tells a screen reader, which could not keep up with every streamed word.
+ * Tells a screen reader, which could not read out every streamed word.
  * @param {string} text
  */
 export function announce(text) {

@@ -33,7 +33,7 @@ const waiting = new Map();
  */
 const originals = new WeakMap();
 let sending = false;
-/** Diagrams can take seconds, so they wait in a line of their own. */
+/** Diagrams can take seconds, so they wait in a queue of their own. */
 let diagrams = Promise.resolve();
 
 /**

@@ -24,7 +24,7 @@ export function showServer({ model, server }) {
   byId("model").textContent = standIn ? "Stand-in model" : model.name;
   if (standIn) {
     const label =
-      "Rules play the model here, and everything else is real. Add --live for a real model.";
+      "A few fixed rules replace the model here. The tools are real. Add --live for a real model.";
     byId("model").title = byId("welcome-text").textContent = label;
   }
 
@@ -43,7 +43,7 @@ export function showOffline(offline) {
   banner.hidden = !offline;
   const chats = latest?.temporary
     ? " Its chats were temporary. Add --data DIR to keep the next ones."
-    : " Your chats are saved, and this page will catch up by itself.";
+    : " Your chats are saved, and this page will connect again by itself.";
   banner.replaceChildren("The server cannot be reached. ", ...howToStart(latest), chats);
 }
 

@@ -1,7 +1,8 @@
 // The workspace's files. Only open folders are listed, so a huge one costs nothing while closed.
 
-import { address, json } from "./api.js";
-import { attempt, button, byId, bytes, count, element, icon, setChildren } from "./dom.js";
+import { address, hasCode, json } from "./api.js";
+import { attempt, button, byId, bytes, count, element, icon } from "./dom.js";
+import { messageOf, setChildren } from "./dom.js";
 import { closePreview, openPreview, previewedPath, refreshPreview } from "./preview.js";
 import { keepTabStop, setUpTreeKeys } from "./tree-keys.js";
 
@@ -11,6 +12,7 @@ const FIRST_ENTRIES = 200;
 const MOST_ENTRIES = 5000;
 /** Events tell of the agent's changes. This is for everyone else's, such as your editor's. */
 const POLL_MS = 3000;
+const NO_FILES = "No files yet. Drop some here, or ask the agent to write one.";
 
 const tree = byId("tree");
 /** @type {Folder | undefined} */
@@ -40,13 +42,23 @@ class Folder {
     const request = ++this.#newestRequest;
     const query = { path: this.path, max_entries: this.#limit };
     const url = address(this.session, "/workspace/tree", query);
-    const listing = await json("GET", url).catch(() => null); // it may have been deleted
+    const listing = await json("GET", url).catch((error) => this.#failed(error));
     if (!listing) return;
     if (request === this.#newestRequest || this.children.size === 0) this.#draw(listing);
 
     for (const child of this.children.values()) {
       if (child instanceof Folder && child.node.open) await child.refresh();
     }
+  }
+
+  /**
+   * An inner folder that was deleted leaves its parent's next listing. The top has no parent.
+   * @param {unknown} error
+   */
+  #failed(error) {
+    if (this !== top || hasCode(error, "UNREACHABLE")) return;
+    this.#draw({ entries: [], truncated: false });
+    byId("no-files").textContent = messageOf(error);
   }
 
   /** @param {{entries: FileInfo[], truncated: boolean}} listing */
@@ -104,6 +116,7 @@ class FileRow {
 function showCount(number, truncated) {
   byId("file-count").textContent = number > 0 && !truncated ? count(number, "item") : "";
   byId("no-files").hidden = number > 0;
+  byId("no-files").textContent = NO_FILES;
 }
 
 /** @param {string} session */

@@ -128,7 +128,7 @@ export function setUpUpload(needSession) {
     void attempt(() => uploadAll(files));
   });
 
-  // Anywhere on the page will do: by default, a dropped file would replace the page.
+  // The whole page takes a drop: by default, a dropped file would replace the page.
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
