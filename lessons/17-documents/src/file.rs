@@ -7,6 +7,7 @@ use std::{fmt::Display, fs, path::Path};
 use zip::ZipArchive;
 
 pub const ENCRYPTED: &str = "it is encrypted. Ask for a copy with no password";
+pub const NO_TEXT: &str = "it has no text, so it is blank or scanned. A scan needs OCR first";
 const MAX_FILE_BYTES: u64 = 100_000_000;
 /// All three formats are compressed, so a small file can hold a thousand times its size.
 pub const MAX_UNPACKED_BYTES: u64 = 250_000_000;

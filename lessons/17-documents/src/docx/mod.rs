@@ -4,7 +4,7 @@ mod body;
 mod signs;
 mod styles;
 
-use crate::file::{damaged, names_starting, open_archive, xml_part};
+use crate::file::{NO_TEXT, damaged, names_starting, open_archive, xml_part};
 use crate::reader::{Format, Output};
 use crate::{Document, Place, document::left_out_note};
 use body::Body;
@@ -63,7 +63,7 @@ pub fn whole(path: &Path) -> Result<Document> {
         }
     }
     if lines.is_empty() {
-        return Err("it has no text, so it is blank or scanned. A scan needs OCR first".into());
+        return Err(NO_TEXT.into());
     }
 
     for kind in ["header", "footer"] {

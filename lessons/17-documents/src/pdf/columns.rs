@@ -45,6 +45,7 @@ fn find_columns(lines: &[Line]) -> Option<(f32, Range<usize>)> {
                 found.push(band);
             }
         }
+        found.retain(|band| !is_inside_a_grid(&lines[band.clone()]));
 
         for band in found {
             if best.as_ref().is_none_or(|(_, longest)| band.len() > longest.len()) {
@@ -116,6 +117,11 @@ fn is_row_of_a_table(lines: &[Line], band: &Range<usize>, gutter: f32) -> bool {
     band.len() <= ROW_LINES
         && (above.is_some_and(|line| is_next_row(line, &lines[band.start]))
             || below.is_some_and(|line| is_next_row(line, &lines[band.end - 1])))
+}
+
+/// A few lines with borders between their cells are rows, even if the cells hold prose.
+fn is_inside_a_grid(band: &[Line]) -> bool {
+    band.len() <= 2 * ROW_LINES && band.iter().flatten().all(|phrase| phrase.cell.is_some())
 }
 
 /// How many of the last lines were drawn after the right column. They follow both columns.

@@ -1,4 +1,4 @@
-//! The letters of a span, which is the text that one order draws: where they are, and which.
+//! The letters of a span, which is the text that one command draws: where they are, and which.
 
 use super::phrases::Phrase;
 use pdfboss_core::{Matrix, Point};
@@ -70,15 +70,20 @@ pub fn pieces(span: &TextSpan, turn: Matrix) -> Vec<Phrase> {
     for part in parts {
         let right = left + letter_width * units(part.trim_end());
         let text = part.to_string();
-        pieces.push(Phrase { text, left, right, y: start.y, size: span.size, order: 0 });
+        let y = start.y;
+        pieces.push(Phrase { text, left, right, y, size: span.size, order: 0, cell: None });
         left += letter_width * units(part) + extra_each;
     }
     pieces
 }
 
-/// A Chinese character is as wide as two Latin letters.
+/// Chinese, Japanese or Korean. Such a character is as wide as two Latin letters.
+pub fn is_wide(letter: char) -> bool {
+    letter >= '\u{2E80}' && !('\u{E000}'..='\u{FB06}').contains(&letter)
+}
+
 pub fn width_in_letters(letter: char) -> f32 {
-    if letter >= '\u{2E80}' && !('\u{E000}'..='\u{FB06}').contains(&letter) { 2.0 } else { 1.0 }
+    if is_wide(letter) { 2.0 } else { 1.0 }
 }
 
 fn proportional_width(letter: char) -> f32 {
@@ -105,7 +110,12 @@ pub fn plain(text: &str) -> String {
             _ => plain.push(letter),
         }
     }
-    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+
+    // A row of dots only leads the eye to a number, and each dot would cost a token.
+    while plain.contains(". . . .") {
+        plain = plain.replace(". . . .", ". . .");
+    }
 
     // Arabic and Hebrew are drawn from left to right, and read from right to left.
     ParagraphBidiInfo::new(&plain, None).reorder_line(0..plain.len()).to_string()

@@ -1,5 +1,5 @@
-//! `read_pdf`. A PDF holds no paragraphs or tables, only orders to draw some letters at a place.
-//! The pdfboss crates follow those orders. `phrases`, `columns` and `table` then rebuild the text.
+//! `read_pdf`. A PDF holds no paragraphs or tables, only commands to draw some letters at a place.
+//! The pdfboss crates follow those commands. `phrases`, `columns` and `table` then rebuild the text.
 
 mod columns;
 mod letters;

@@ -2,7 +2,7 @@
 //! so we must look for the damage ourselves.
 
 use super::{columns, letters, phrases, table};
-use crate::file::{ENCRYPTED, MAX_UNPACKED_BYTES, damaged, other_kind, read_bytes};
+use crate::file::{ENCRYPTED, MAX_UNPACKED_BYTES, NO_TEXT, damaged, other_kind, read_bytes};
 use flate2::read::ZlibDecoder;
 use miniagent::Result;
 use pdfboss_core::{Document, Error, FormField, Object, Page};
@@ -11,7 +11,6 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::Path;
 
-const NO_TEXT: &str = "it has no text, so it is blank or scanned. A scan needs OCR first";
 const NO_LETTERS: &str = "its font does not say which letters it draws. It needs OCR first";
 /// Turned text is read apart from the rest, so a turned heading is no longer above its column.
 const TURNED: &str = "[turned text, out of its place. It may hold a table's headings]";
@@ -162,7 +161,7 @@ impl Pdf {
         Ok(())
     }
 
-    /// Whether all of the page's drawing orders are there, and unpack to their end.
+    /// Whether all of the page's drawing commands are there, and unpack to their end.
     fn is_whole(&self, page: &Page) -> bool {
         let Some(contents) = page.dict().get("Contents") else { return true };
         let parts = match self.file.resolve(contents) {

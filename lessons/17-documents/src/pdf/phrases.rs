@@ -1,7 +1,7 @@
 //! From scattered letters to phrases and lines. A phrase is text with no wide gap in it: a line of
 //! a paragraph, or a table's cell. Distances here are in ems, where one em is the font's size.
 
-use super::letters::{pieces, plain};
+use super::letters::{is_wide, pieces, plain};
 use crate::marks;
 use pdfboss_core::{Matrix, Rect};
 use pdfboss_text::{Ruling, TextSpan};
@@ -27,6 +27,8 @@ pub struct Phrase {
     pub size: f32,
     /// Phrases are numbered in the order in which the file draws them.
     pub order: usize,
+    /// Which cell of its line it is in, if the page draws a table's borders around it.
+    pub cell: Option<usize>,
 }
 
 /// From left to right.
@@ -61,11 +63,26 @@ pub fn by_direction(spans: &[TextSpan], rulings: &[Ruling]) -> Vec<Vec<Phrase>> 
         for (order, phrase) in phrases.iter_mut().enumerate() {
             phrase.order = order;
             phrase.text = plain(&phrase.text);
+            phrase.cell = cell_of(phrase, &borders);
         }
         groups.push(phrases);
     }
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     groups
+}
+
+/// Counts the upright borders on the phrase's left. `None` if the phrase is not in a grid.
+fn cell_of(phrase: &Phrase, borders: &[Rect]) -> Option<usize> {
+    let beside = borders.iter().filter(|border| (border.y0..border.y1).contains(&phrase.y));
+    let mut places: Vec<f32> = beside.map(|border| border.x0).collect();
+    places.sort_by(f32::total_cmp);
+    // Two lines that are close together are one border.
+    places.dedup_by(|next, place| *next - *place < phrase.size);
+
+    let on_left = places.iter().filter(|place| **place < phrase.right).count();
+    // A frame around two columns of prose has three borders, so a grid needs four.
+    let is_in_grid = places.len() >= 4 && on_left > 0 && on_left < places.len();
+    if is_in_grid { Some(on_left) } else { None }
 }
 
 /// Adds a piece to the phrase that was drawn last, or starts a new phrase with it.
@@ -165,17 +182,27 @@ pub fn lines(mut phrases: Vec<Phrase>) -> Vec<Line> {
     lines
 }
 
-/// Joins two neighbours that touch but were drawn at different times. Returns whether it did.
+/// Joins two neighbours that are really one phrase. Returns whether it did.
 fn absorb(next: &mut Phrase, phrase: &mut Phrase) -> bool {
     let near = WORD_GAP * phrase.size;
     // Some programs make bold text by drawing it twice.
     if next.text == phrase.text && next.left - phrase.left < near {
         return true;
     }
-    if (next.left - phrase.right).abs() > near || next.order == phrase.order + 1 {
+
+    let touches = (next.left - phrase.right).abs() <= near;
+    let was_drawn_later = touches && next.order != phrase.order + 1;
+    if !was_drawn_later && !is_spread_heading(phrase, next) {
         return false;
     }
     phrase.text += &next.text;
     phrase.right = next.right;
     true
+}
+
+/// A Chinese heading is often spread across its cell, one character at a time: `金   额`.
+fn is_spread_heading(phrase: &Phrase, next: &Phrase) -> bool {
+    let same_cell = phrase.cell.is_some() && phrase.cell == next.cell;
+    let all_wide = phrase.text.chars().chain(next.text.chars()).all(is_wide);
+    same_cell && all_wide && next.text.chars().count() == 1
 }

@@ -93,6 +93,21 @@ fn chinese_fonts_that_the_file_only_names_are_read_in_every_gb_encoding() {
     }
 }
 
+#[test]
+fn a_chinese_heading_that_is_spread_across_its_cell_is_one_word() {
+    // 金 and 额 share the first cell. 男 and 是 each have their own.
+    let mut orders = String::new();
+    for (x, code) in [(50, "91D1"), (110, "989D"), (170, "7537"), (230, "662F")] {
+        orders += &format!("BT /F 10 Tf {x} 700 Td <{code}> Tj ET\n");
+    }
+    for x in [40, 150, 210, 270] {
+        orders += &format!("{x} 690 m {x} 715 l S\n");
+    }
+
+    let result = with_wide_font("UniGB-UTF16-H", "GB1", &orders).read();
+    assert_eq!(result, "[page 1 of 1]\n金额  男  是");
+}
+
 /// One page, on which `/F` is a font with more than 256 letters.
 fn with_wide_font(encoding: &str, collection: &str, orders: &str) -> Pdf {
     let font = format!("/Type0 /Encoding /{encoding} /DescendantFonts [7 0 R] /BaseFont /Song");

@@ -176,3 +176,17 @@ fn a_row_with_two_tall_cells_is_read_across() {
 
     assert!(lines[1].starts_with(LEFT[0]) && lines[1].ends_with(RIGHT[0]), "{lines:?}");
 }
+
+#[test]
+fn borders_show_that_cells_of_prose_are_a_row() {
+    let cells = column(50, 0, &LEFT) + &column(220, 0, &RIGHT) + &at(400, 0, "4.10");
+    let border = |x: usize| format!("{x} 720 m {x} 765 l S\n");
+
+    let lines = read(&(cells + &[45, 215, 395, 450].map(border).concat()));
+    assert!(lines[0].contains(LEFT[0]) && lines[0].contains("4.10"), "{lines:?}");
+}
+
+#[test]
+fn a_row_of_dots_is_shortened() {
+    assert_eq!(read(&at(50, 0, "Tea . . . . . . . . . 12")), ["Tea . . . 12"]);
+}
