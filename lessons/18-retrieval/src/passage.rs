@@ -11,6 +11,9 @@ const MAX_HEADING_BYTES: usize = 120;
 const MAX_HEADER_BYTES: usize = 600;
 /// A table's header is looked for in this many rows, since a title may stand above it.
 const TOP_ROWS: usize = 10;
+/// Places to cut a long text, best first. The end of a line comes before the end of a sentence,
+/// since a line may be a table's row: `Fern Tea, Inc.  12  50`.
+const BREAKS: [&str; 7] = [".\n", "。\n", "\n", "。", ". ", "，", " "];
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -172,7 +175,7 @@ fn cut(mut text: &str) -> Vec<&str> {
     while text.len() > MAX_BYTES {
         let most = &text[..text.floor_char_boundary(MAX_BYTES)];
         let after = |mark: &&str| most.rfind(mark).map(|start| start + mark.len());
-        let mut ends = [".\n", "。", ". ", "\n", "，", " "].iter().filter_map(after);
+        let mut ends = BREAKS.iter().filter_map(after);
         let end = ends.find(|end| *end >= ENOUGH_BYTES).unwrap_or(most.len());
         parts.push(text[..end].trim_end());
         text = &text[end..];

@@ -176,6 +176,34 @@ fn rows_from_far_down_a_table_come_with_its_header() {
 }
 
 #[test]
+fn a_page_is_cut_between_the_rows_of_its_table() {
+    let row = "Fern Tea, Inc.  Leeds  12  paid in full on the first day of the month";
+    let library = shelf_with_pdf_page(&[row; 50]).library();
+
+    assert!(library.passages().len() > 1);
+    for passage in library.passages() {
+        assert!(passage.text.lines().all(|line| line == row), "{}", passage.text);
+    }
+}
+
+/// The smallest PDF that the reader opens: one page, with these lines on it.
+fn shelf_with_pdf_page(lines: &[&str]) -> Shelf {
+    let commands: String = lines.iter().map(|line| format!("({line}) ' ")).collect();
+    let stream = format!("BT /F 10 Tf 12 TL 10 780 Td {commands} ET");
+    let length = stream.len();
+    let pdf = format!(
+        "%PDF-1.4
+        1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+        2 0 obj <</Type /Pages /Count 1 /Kids [3 0 R]>> endobj
+        3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents 4 0 R
+            /Resources <</Font <</F <</Subtype /Type1 /BaseFont /Courier>> >> >> >> endobj
+        4 0 obj <</Length {length}>> stream\n{stream}\nendstream endobj
+        trailer <</Root 1 0 R>>"
+    );
+    Shelf::new(&[("a.pdf", &pdf)])
+}
+
+#[test]
 fn new_changed_and_deleted_files_are_noticed() {
     let shelf = Shelf::new(&[("b.txt", "sencha"), ("c.txt", "oolong")]);
     assert!(shelf.search("matcha").starts_with("No passage"));
