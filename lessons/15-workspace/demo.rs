@@ -1,5 +1,6 @@
 use lesson_jail::Approval;
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
+use lesson_workspace::preview;
 use miniagent::{Agent, Model, Reply, Request, Result, console::show, json};
 use std::{fs, path::Path, process::ExitCode, sync::Arc};
 
@@ -16,6 +17,8 @@ fn agent(lesson: &Lesson, model: Arc<dyn Model>) -> Result<Agent> {
 fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = agent(lesson, lesson.client()?)?;
     let approval = if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() };
+    let jail = lesson.config.jail()?;
+    let approval = approval.with_diff(move |question| preview(&jail, &question.call).ok()?);
     agent.hooks.push(Box::new(approval));
     lesson.chat(&mut agent)
 }

@@ -1,4 +1,4 @@
-//! Lesson 15: an edit that cannot land in the wrong place. Check it with `cargo lesson check 15`.
+//! Lesson 15: an edit that cannot change the wrong place. Check it with `cargo lesson check 15`.
 #![allow(unused_variables)] // only until you use the arguments
 
 use miniagent::{Jail, Result, Tool, Value, files, json, tool::text_arg};

@@ -34,7 +34,7 @@ fn a_slow_command_and_its_children_are_ended_on_time() {
 
 #[cfg(unix)]
 #[test]
-fn a_command_with_a_lot_of_output_does_not_stand_still() {
+fn a_command_with_a_lot_of_output_is_not_blocked() {
     let advice = "the pipe is full. Read the output on another thread while you wait";
     let got = exec("seq 100000", 40, advice).expect("this command is quick, so return Ok");
     assert!(got.contains("100000"), "the end of the output is missing");
@@ -42,7 +42,7 @@ fn a_command_with_a_lot_of_output_does_not_stand_still() {
 
 #[cfg(unix)]
 #[test]
-fn a_child_left_in_the_background_does_not_hold_up_the_result() {
+fn a_child_left_in_the_background_does_not_delay_the_result() {
     let advice = "a child still holds the pipe. Drop the process even if it ended in time";
     let got = exec("sleep 40 & echo left", 40, advice).expect("the shell ended, so return Ok");
     assert!(got.contains("left"), "the result should have the command's output: {got:?}");

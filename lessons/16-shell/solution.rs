@@ -41,7 +41,7 @@ impl Tool for Exec {
 fn run(command: Command, limit: Duration) -> Result<String> {
     let mut process = Process::spawn(command)?;
 
-    // A command whose pipe is full stands still, so a thread reads while we wait.
+    // A command whose pipe is full stops and waits, so a thread reads while we wait.
     let mut pipe = process.stdout.take().ok_or("the command has no output pipe")?;
     let reader = thread::spawn(move || {
         let mut bytes = Vec::new();

@@ -20,7 +20,10 @@ fn up_to_five_redirects_are_followed() {
         }
     }
     let result = fetch(&Web::default(), "http://tea.test/6");
-    assert!(result.is_err(), "give up at a sixth redirect, or two pages could loop forever");
+    assert!(
+        result.is_err(),
+        "return an error at a sixth redirect, or two pages could loop forever"
+    );
 }
 
 #[test]

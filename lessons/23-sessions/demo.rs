@@ -11,10 +11,10 @@ use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs, path::Path};
 
 /// The demo runs itself with this set, to have a process that it can kill.
-const VICTIM: &str = "LESSON_23_VICTIM";
+const WORKER: &str = "LESSON_23_WORKER";
 
 fn main() -> ExitCode {
-    if let Some(data) = env::var_os(VICTIM) {
+    if let Some(data) = env::var_os(WORKER) {
         if let Err(error) = work_until_killed(Path::new(&data)) {
             eprintln!("{error}");
         }
@@ -69,7 +69,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
 fn start_and_kill(data: &Path) -> Result<()> {
     let mut command = Command::new(env::current_exe()?);
-    command.env(VICTIM, data).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.env(WORKER, data).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut victim = command.spawn()?;
 
     // It prints one line when it is ready to be killed.
@@ -119,7 +119,7 @@ fn script(request: &Request) -> Result<Reply> {
     let told = messages.iter().any(|message| is_notice(&message.content));
     Ok(match (price, last.content.as_str()) {
         (Some(price), _) if told => {
-            say(&format!("The tins come to {}. The shelf check was cut off.", price.content))
+            say(&format!("The tins cost {}. The shelf check was interrupted.", price.content))
         }
         (None, task) if task.starts_with("Price") => {
             call("calculator", json!({"expression": "12*8.5"}))

@@ -1,4 +1,4 @@
-//! Changes are made in memory first. The disk is touched only once every one of them has worked.
+//! Changes are made in memory first. The disk changes only after all of them have worked.
 
 use crate::change::Change;
 use crate::paths::{name_of, resolve};

@@ -4,10 +4,10 @@
 //! would change. Other tools can build on [`walk()`], which lists a folder.
 
 mod change;
-mod core_tools;
 mod draft;
 mod edit;
 mod endings;
+mod file_io;
 mod find;
 mod grep;
 mod patch;
@@ -21,7 +21,7 @@ mod write;
 
 pub use lesson_common::{args, paging::page};
 pub use paths::resolve;
-pub use preview::{Preview, preview};
+pub use preview::preview;
 pub use walk::{Entry, walk};
 
 use miniagent::{Jail, Registry, executor::OUTPUT_CAP};

@@ -19,8 +19,8 @@ pub struct Entry {
     pub is_dir: bool,
 }
 
-/// What is in the folder `start` (`"."` is the workspace), sorted by name. `recursive` takes in
-/// its subfolders too. If `start` is a file, the result is that one file.
+/// What is in the folder `start` (`"."` is the workspace), sorted by name. `recursive` includes
+/// its subfolders. If `start` is a file, the result is that one file.
 ///
 /// Left out are dot-files, links, pipes, devices, the contents of folders that cannot be read, and
 /// whatever a `.gitignore` in the workspace names, unless `start` itself is such a folder.

@@ -5,7 +5,7 @@ use crate::{Workspace, endings, text::BOM};
 use lesson_common::args::{PATH, Synonyms, with_synonyms};
 use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 
-pub const CONTENT: Synonyms = ("content", &["contents", "text", "file_text", "data"]);
+const CONTENT: Synonyms = ("content", &["contents", "text", "file_text", "data"]);
 
 pub struct WriteFile(pub Workspace);
 

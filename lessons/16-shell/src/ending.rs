@@ -45,12 +45,3 @@ pub fn ending(result: &str) -> Option<Ending> {
         _ => None,
     }
 }
-
-/// Whether the result reports a non-zero exit code, a crash or a timeout.
-pub fn failed(result: &str) -> bool {
-    match ending(result) {
-        Some(Ending::Exited(code)) => code != 0,
-        Some(Ending::Signalled | Ending::TimedOut) => true,
-        Some(Ending::Terminated | Ending::Running) | None => false,
-    }
-}

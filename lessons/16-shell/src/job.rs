@@ -1,4 +1,4 @@
-//! One running command, and the promise that it ends.
+//! One running command, and the threads that make sure it ends.
 //!
 //! Reading from a command, writing to it and waiting for it can each block forever. So each of the
 //! three has a thread of its own, and the agent only looks at what those threads have found.
@@ -60,7 +60,7 @@ impl Job {
         let (input, texts) = mpsc::sync_channel(QUEUED_WRITES);
         write_in_background(process.stdin.take().ok_or("it has no input pipe")?, texts);
 
-        // The third thread supervises, so the timeout holds even while nobody is waiting.
+        // The third thread supervises, so the timeout applies even while nobody is waiting.
         let cancel = StopFlag::default();
         let end = Arc::new(OnceLock::new());
         let same_cancel = cancel.clone();
@@ -80,14 +80,14 @@ impl Job {
         self.end.get().copied()
     }
 
-    /// Waits until the command is over or `patience` has passed. A stop kills the command.
-    pub fn wait(&self, patience: Duration, stop: &StopFlag) -> Option<End> {
+    /// Waits until the command is over or `limit` has passed. A stop kills the command.
+    pub fn wait(&self, limit: Duration, stop: &StopFlag) -> Option<End> {
         let started = Instant::now();
         loop {
             if stop.is_stopped() {
                 self.kill();
             }
-            if self.end().is_some() || started.elapsed() >= patience {
+            if self.end().is_some() || started.elapsed() >= limit {
                 return self.end();
             }
             thread::sleep(PAUSE);

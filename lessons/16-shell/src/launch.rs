@@ -44,7 +44,7 @@ impl Launcher {
         for name in ["TMPDIR", "TEMP", "TMP"] {
             command.env(name, self.temporary.path());
         }
-        // Colour codes cost tokens, and Python would hold back its output until it ended.
+        // Colour codes cost tokens, and Python would delay its output until it ended.
         command.env("NO_COLOR", "1").env("TERM", "dumb").env("PYTHONUNBUFFERED", "1");
         command
     }

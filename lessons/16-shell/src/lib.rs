@@ -11,7 +11,7 @@ mod sandbox;
 mod sessions;
 mod tools;
 
-pub use ending::{Ending, ending, failed};
+pub use ending::{Ending, ending};
 pub use sandbox::Sandbox;
 pub use tools::{check, command_of};
 

@@ -41,7 +41,7 @@ impl Sandbox {
 }
 
 /// Does `work` on a new thread that may write only in `writable`. Landlock binds a thread and the
-/// processes that it starts, permanently. So we throw that thread away, and the agent stays free.
+/// processes that it starts, permanently. So that thread ends here, and the agent is not bound.
 pub fn confined<T: Send>(
     writable: &[PathBuf],
     work: impl FnOnce(Sandbox) -> Result<T> + Send,

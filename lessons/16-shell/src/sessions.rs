@@ -64,10 +64,10 @@ impl Sessions {
         Ok(session.job.clone())
     }
 
-    /// Waits until the command ends or `patience` has passed, and returns its new output.
-    pub fn report(&self, id: usize, patience: Duration) -> Result<String> {
+    /// Waits until the command ends or `limit` has passed, and returns its new output.
+    pub fn report(&self, id: usize, limit: Duration) -> Result<String> {
         let job = self.find(id)?;
-        let end = job.wait(patience, &self.stop);
+        let end = job.wait(limit, &self.stop);
         let output = self.launcher.sandbox.explain(job.take_output());
 
         let Some(end) = end else {

@@ -40,7 +40,7 @@ struct ExecArgs {
     folder: PathBuf,
     timeout: Duration,
     /// How long to wait, if the command may then be left running.
-    patience: Option<Duration>,
+    wait_limit: Option<Duration>,
 }
 
 impl ExecArgs {
@@ -57,16 +57,16 @@ impl ExecArgs {
             return Err(format!("{problem}. Call again without `working_dir`").into());
         };
 
-        let patience = yield_time(&args)?;
+        let wait_limit = yield_time(&args)?;
         let timeout = match optional_number(&args, "timeout")? {
             Some(seconds) => Duration::from_secs(seconds as u64),
-            None if patience.is_some() => MAX_TIMEOUT,
+            None if wait_limit.is_some() => MAX_TIMEOUT,
             None => DEFAULT_TIMEOUT,
         };
         if timeout.is_zero() || timeout > MAX_TIMEOUT {
             return Err(format!("give `timeout` in seconds, 1 to {}", MAX_TIMEOUT.as_secs()).into());
         }
-        Ok(ExecArgs { line, folder, timeout, patience })
+        Ok(ExecArgs { line, folder, timeout, wait_limit })
     }
 }
 
@@ -86,14 +86,14 @@ impl Tool for Exec {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let ExecArgs { line, folder, timeout, patience } =
+        let ExecArgs { line, folder, timeout, wait_limit } =
             ExecArgs::read(&self.0.launcher.jail, args)?;
         let id = self.0.start(&line, &folder, timeout)?;
-        if patience.is_none() {
+        if wait_limit.is_none() {
             // Nobody can answer a question, so a command that asks one must not wait.
             self.0.find(id)?.close_input();
         }
-        self.0.report(id, patience.unwrap_or(Duration::MAX))
+        self.0.report(id, wait_limit.unwrap_or(Duration::MAX))
     }
 }
 
@@ -117,7 +117,7 @@ impl Tool for WriteStdin {
         let chars = optional_text(args, "chars")?;
         let close = flag(args, "close_stdin")?;
         let terminate = flag(args, "terminate")?;
-        let patience = yield_time(args)?.unwrap_or(DEFAULT_YIELD);
+        let wait_limit = yield_time(args)?.unwrap_or(DEFAULT_YIELD);
 
         let job = self.0.find(id)?;
         // If the command has already ended, the report below says how.
@@ -132,7 +132,7 @@ impl Tool for WriteStdin {
         if terminate {
             job.kill();
         }
-        self.0.report(id, patience)
+        self.0.report(id, wait_limit)
     }
 
     /// Text sent to a running shell is a new command, so only looking goes without approval.

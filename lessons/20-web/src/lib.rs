@@ -38,7 +38,7 @@ fn time_limit(config: &Config) -> Result<Duration> {
     Ok(Duration::from_secs(config.positive("WEB_TIMEOUT", "30")?.into()))
 }
 
-/// If we give up on `work`, its thread is left to run into a time limit of its own.
+/// If we stop waiting for `work`, its thread continues until a time limit of its own.
 fn wait_for(
     stop: &StopFlag,
     limit: Duration,

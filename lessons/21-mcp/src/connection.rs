@@ -39,7 +39,7 @@ impl Connection {
             Waited::Got(answer) => Ok(Some(answer?)),
             Waited::Closed => {
                 let why = lock(&self.router).outgoing.clone().err().unwrap_or_default();
-                Err(format!("the server {why}{}", self.transport.last_words()).into())
+                Err(format!("the server {why}{}", self.transport.log_note()).into())
             }
             Waited::TimedOut | Waited::Stopped => {
                 lock(&self.router).waiting.remove(&id);

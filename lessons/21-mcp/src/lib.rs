@@ -2,7 +2,7 @@
 //! We connect, ask what it has, and wrap each answer as a [`miniagent::Tool`].
 //!
 //! Read `connection.rs` first: it matches answers to requests. Below it, `transport/` carries the
-//! messages. Above it, `session.rs` speaks MCP, and `tool.rs` faces the model.
+//! messages. Above it, `session.rs` speaks MCP, and `tool.rs` makes tools for the model.
 
 mod connection;
 mod entry;
@@ -20,7 +20,7 @@ use miniagent::{Config, Registry, Result};
 use std::thread;
 
 /// Starts the servers in the file that MCP_CONFIG names, and adds their tools. Returns a warning
-/// for each server or tool that was left out: one bad server must not cost the user the rest.
+/// for each server or tool that was left out: one bad server must not disable the others.
 /// A server ends when the last of its tools is dropped.
 pub fn add_tools(tools: &mut Registry, config: &Config, stop: &StopFlag) -> Result<Vec<String>> {
     let (servers, mut warnings) = read_settings(config)?;

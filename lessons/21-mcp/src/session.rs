@@ -13,7 +13,7 @@ const CURRENT: &str = "2026-07-28";
 const OLDER: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// The error code with which a newer server refuses our revision.
 const UNSUPPORTED_VERSION: i64 = -32022;
-/// A list that goes on for longer is repeating itself.
+/// A list that is longer than this is repeating itself.
 const MAX_PAGES: usize = 1000;
 
 /// A running server. If the connection ends, the next request opens a new one.

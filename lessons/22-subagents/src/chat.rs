@@ -21,7 +21,7 @@ pub struct Chat<'a> {
 }
 
 impl<'a> Chat<'a> {
-    /// Takes over Ctrl-C, which a program can do only once. Add the agent's own hooks first.
+    /// Catches Ctrl-C, which a program can do only once. Add the agent's own hooks first.
     pub fn new(
         agent: &'a mut Agent,
         subagents: &Subagents,

@@ -1,7 +1,7 @@
 //! The list of children that the threads share, and the ways to look at them and cancel them.
 
 use crate::{Child, Inheritance, Place, Progress, Subagents, folder::own_folder};
-use lesson_common::StopFlag;
+use lesson_common::{StopFlag, lock};
 use miniagent::{Agent, Jail, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, MutexGuard, PoisonError};
@@ -99,7 +99,7 @@ impl Subagents {
         !state.running.is_empty()
     }
 
-    /// Cancels every child and waits for them, so that none is cut off when the program ends.
+    /// Cancels every child and waits for them, so that none is interrupted when the program ends.
     pub fn shut_down(&self) {
         self.cancel_all();
         let mut state = self.state();
@@ -113,9 +113,8 @@ impl Subagents {
         Ok(self.state().find(task_id)?.clone())
     }
 
-    /// A panic elsewhere cannot leave this state half changed, so a poisoned lock is still good.
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Releases the lock until a child ends, or until it is time to look at the stop flag again.

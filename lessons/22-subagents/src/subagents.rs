@@ -19,7 +19,7 @@ const CHILD_PROMPT: &str = "\n\nYou are a subagent, and nobody can answer your q
     last message is all that is passed on: put the whole result in it, in under 1,000 words, and \
     name your files.";
 
-/// The parent's rules, which bind its children too. Otherwise `spawn` would be a way around them.
+/// The parent's rules, which apply to its children too. Otherwise it could avoid them by `spawn`.
 #[derive(Clone)]
 pub struct Inheritance {
     /// Every child works somewhere inside this folder.
@@ -112,7 +112,7 @@ impl Subagents {
         let _ = (self.watch)(&child, Progress::Ready);
     }
 
-    /// Returns the child once it has ended or the time is up. An ending counts as delivered.
+    /// Returns the child once it has ended or `timeout` has passed. An ending counts as delivered.
     pub fn wait(&self, task_id: &str, timeout: Duration) -> Result<Child> {
         let started = Instant::now();
         let mut state = self.state();

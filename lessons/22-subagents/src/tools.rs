@@ -1,6 +1,7 @@
 //! The five tools through which a parent sees its children.
 
 use crate::{Child, Place, Subagents};
+use lesson_common::args::optional_text;
 use miniagent::{Agent, Event, Hook, Result, Tool, Value, json, tool::text_arg};
 use std::time::Duration;
 
@@ -77,7 +78,7 @@ impl Tool for Spawn {
         if task.trim().is_empty() {
             return Err("`task` is empty. Say what the subagent should do".into());
         }
-        let label = given_text(args, "label").unwrap_or(task.clone());
+        let label = optional_text(args, "label")?.unwrap_or(task.clone());
         let label: String = label.trim().chars().take(MAX_LABEL).collect();
 
         let child = self.subagents.start(&task, &label, self.place(args)?)?;
@@ -96,7 +97,7 @@ impl Spawn {
             .map_err(|_| "give `files` as a list of paths")?;
         let files = files.unwrap_or_default();
 
-        match given_text(args, "folder") {
+        match optional_text(args, "folder")? {
             Some(_) if !files.is_empty() => {
                 Err("give `folder` or `files`, not both. Name the files in `task`".into())
             }
@@ -106,12 +107,6 @@ impl Spawn {
             None => Ok(Place::NewFolder(files)),
         }
     }
-}
-
-/// Models often send an empty string for an argument that they mean to leave out.
-fn given_text(args: &Value, name: &str) -> Option<String> {
-    let text = text_arg(args, name).ok()?;
-    if text.trim().is_empty() { None } else { Some(text.trim().to_string()) }
 }
 
 struct List(Subagents);
@@ -160,8 +155,8 @@ impl Tool for Wait {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let seconds = given_text(args, "timeout").unwrap_or("120".to_string());
-        let timeout = match seconds.parse() {
+        let seconds = optional_text(args, "timeout")?.unwrap_or("120".to_string());
+        let timeout = match seconds.trim().parse() {
             Ok(seconds) if (0.0..=600.0).contains(&seconds) => Duration::from_secs_f64(seconds),
             _ => return Err("give `timeout` in seconds, from 0 to 600".into()),
         };

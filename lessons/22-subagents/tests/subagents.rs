@@ -278,6 +278,7 @@ fn bad_arguments_say_what_to_do_and_start_nothing() {
         ("spawn", json!({"task": "x", "files": ["a.csv"]}), "is not a file"),
         ("subagent_wait", json!({"task_id": "sub-9"}), "Start one with spawn"),
         ("spawn", json!({"task": "x", "folder": "may"}), "is not a folder"),
+        ("spawn", json!({"task": "x", "folder": ["may"]}), "`folder`"),
         ("spawn", json!({"task": "x", "folder": ".."}), "inside the workspace"),
         ("spawn", json!({"task": "x", "folder": ".", "files": ["a"]}), "not both"),
         ("subagent_wait", json!({"task_id": "sub-1", "timeout": -1}), "from 0 to 600"),

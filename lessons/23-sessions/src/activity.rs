@@ -1,4 +1,4 @@
-//! What goes on in the background: a session's subagents, and its numbered log of events.
+//! What happens in the background: a session's subagents, and its numbered log of events.
 
 use crate::{SessionId, Store, events::ending};
 use lesson_subagents::{Child, Phase};

@@ -17,10 +17,7 @@ pub fn with_diffs(approval: Approval, workspace: &Jail) -> Approval {
             Some(subagent) => &subagent.folder,
             None => &workspace,
         };
-        match preview(folder, &question.call) {
-            Ok(Some(preview)) if !preview.diff.trim().is_empty() => Some(preview.diff),
-            _ => None,
-        }
+        preview(folder, &question.call).unwrap_or_default()
     })
 }
 

@@ -41,7 +41,7 @@ impl Tool for ReadDocument {
             "pdf" => self.pdf.call(args),
             "docx" | "docm" | "doc" => self.docx.call(args),
             "xlsx" | "xlsm" | "xls" => self.xlsx.call(args),
-            _ => Err(format!("{path:?} is no .pdf, .docx or .xlsx file. Use read_file").into()),
+            _ => Err(format!("{path:?} is not a .pdf, .docx or .xlsx file. Use read_file").into()),
         }
     }
 

@@ -17,14 +17,14 @@ pub(crate) struct Counted {
 impl Model for Counted {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
         let reply = self.model.chat(request, on_text)?;
-        // The reply is paid for, so it goes on even if this fails. Storing the step reports that.
+        // The reply is paid for, so we use it even if this fails. Storing the step reports that.
         let _ = self.store.add_to_total(&self.id, usage_of(request, &reply));
         Ok(reply)
     }
 }
 
 impl Store {
-    /// The stored summary. One that cannot be read is no loss, since it can be made again.
+    /// The stored summary. One that cannot be read is ignored, since it can be made again.
     pub(crate) fn compaction(&self, id: &SessionId) -> Result<Summary> {
         let sql = "SELECT coalesce(compaction, '') FROM sessions WHERE id = ?";
         let json: String = self.connection().query_row(sql, [id.as_str()], |row| row.get(0))?;

@@ -1,4 +1,4 @@
-//! Some tools were written before there was a stop flag, and a search or a long PDF takes seconds.
+//! Some tools do not look at the stop flag, and a search or a long PDF takes seconds.
 
 use lesson_common::{StopFlag, interruptible};
 use miniagent::{Registry, Result, Tool, Value};

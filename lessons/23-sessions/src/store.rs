@@ -97,7 +97,7 @@ impl Store {
         Ok(store)
     }
 
-    /// With no `id`, it makes one up. An empty `title` is filled in from the first message.
+    /// With no `id`, it makes a random one. An empty `title` is filled in from the first message.
     pub fn create(&self, id: Option<&SessionId>, title: &str) -> Result<Summary> {
         let id = self.insert_session(&self.connection(), id, title)?;
         self.summary(&id)

@@ -1,5 +1,5 @@
-//! A long result, one page at a time. The executor would cut the result anywhere and leave the
-//! model stuck. A page fits the executor's cap, and says how to ask for the next page.
+//! A long result, one page at a time. The executor would cut the result anywhere, even inside
+//! a line. A page fits the executor's cap, and says how to ask for the next page.
 
 use crate::args::optional_number;
 use miniagent::{Result, Value, executor::clip};

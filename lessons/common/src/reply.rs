@@ -2,7 +2,7 @@
 
 use miniagent::Value;
 
-/// Models wrap JSON in fences and chatter, so this reads one object from the first brace.
+/// Models put code fences and sentences around JSON, so this reads one object from the first `{`.
 /// It gives `null` if there is none.
 pub fn first_json_object(reply: &str) -> Value {
     let Some(brace) = reply.find('{') else {

@@ -45,7 +45,7 @@ impl StopFlag {
         }
     }
 
-    /// Write `flag.check()?` wherever it is safe to give up.
+    /// Write `flag.check()?` wherever it is safe to stop.
     pub fn check(&self) -> Result<()> {
         if self.is_stopped() {
             return Err(interrupted());

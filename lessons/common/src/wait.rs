@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// How long we wait between two looks at the flag. A person does not notice so short a delay.
-const PATIENCE: Duration = Duration::from_millis(50);
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// How a wait on a channel ended.
 #[derive(Debug, PartialEq)]
@@ -29,10 +29,10 @@ pub fn receive<T>(receiver: &Receiver<T>, stop: &StopFlag, limit: Duration) -> W
         }
 
         let time_left = limit.saturating_sub(started.elapsed());
-        match receiver.recv_timeout(time_left.min(PATIENCE)) {
+        match receiver.recv_timeout(time_left.min(PAUSE)) {
             Ok(value) => return Waited::Got(value),
             Err(RecvTimeoutError::Disconnected) => return Waited::Closed,
-            Err(RecvTimeoutError::Timeout) if time_left <= PATIENCE => return Waited::TimedOut,
+            Err(RecvTimeoutError::Timeout) if time_left <= PAUSE => return Waited::TimedOut,
             Err(RecvTimeoutError::Timeout) => {}
         }
     }
@@ -84,7 +84,7 @@ pub fn interruptible<T: Send + Sync + 'static>(
     })?;
 
     loop {
-        match receiver.recv_timeout(PATIENCE) {
+        match receiver.recv_timeout(PAUSE) {
             Ok(News::Done(result)) => return result,
             Ok(News::Text(text)) if !text.is_empty() => on_text(&text)?,
             Ok(News::Text(_)) | Err(RecvTimeoutError::Timeout) => {}

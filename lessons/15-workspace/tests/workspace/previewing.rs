@@ -1,21 +1,19 @@
 use crate::Shop;
-use lesson_workspace::{Preview, preview};
+use lesson_workspace::preview;
 use miniagent::{Result, ToolCall, Value, json, tools::file_io::FileIo};
 
 fn shop() -> Shop {
     let mut shop = Shop::with(&[("menu", "sencha\nassam\n"), ("old/note", "gone\n")]);
     shop.tools.add(FileIo(shop.jail.clone()));
-    miniagent::support::file_tools::offer(&mut shop.tools, &shop.jail);
-    lesson_workspace::add_tools(&mut shop.tools, &shop.jail);
     shop
 }
 
-fn look(shop: &Shop, tool: &str, args: &Value) -> Result<Option<Preview>> {
+fn look(shop: &Shop, tool: &str, args: &Value) -> Result<Option<String>> {
     preview(&shop.jail, &ToolCall::new(tool, args.clone()))
 }
 
 #[test]
-fn a_preview_gives_the_paths_and_the_diff_and_changes_nothing() {
+fn a_preview_gives_the_diff_and_changes_nothing() {
     let edit = json!({"path": "menu", "action": "replace", "old_text": "assam", "new_text": "x"});
     let write = json!({"action": "write", "filename": "./menu", "content": "sencha\nx\n"});
     for (tool, args) in [
@@ -26,8 +24,7 @@ fn a_preview_gives_the_paths_and_the_diff_and_changes_nothing() {
     ] {
         let shop = shop();
         let seen = look(&shop, tool, args).unwrap().unwrap();
-        assert_eq!(seen.paths, ["menu"]);
-        assert_eq!(seen.diff, "--- menu\n+++ menu\n@@ -1,2 +1,2 @@\n sencha\n-assam\n+x\n");
+        assert_eq!(seen, "--- menu\n+++ menu\n@@ -1,2 +1,2 @@\n sencha\n-assam\n+x\n");
         assert_eq!(shop.text("menu"), "sencha\nassam\n");
 
         shop.call(tool, args.clone());
@@ -42,27 +39,13 @@ fn every_writing_action_of_file_io_has_a_preview() {
         (json!({"action": "append", "filename": "new", "content": "x\n"}), "--- /dev/null\n"),
         (json!({"action": "delete", "filename": "old/note"}), "+++ /dev/null\n"),
         (json!({"action": "move", "filename": "menu", "destination": "m"}), r#""menu" to "m""#),
-        (json!({"action": "rename", "path": "menu", "to": "old"}), r#"to "old/menu""#),
+        (json!({"action": "move", "filename": "menu", "destination": "old"}), r#"to "old/menu""#),
         (json!({"action": "mkdir", "filename": "new"}), r#"mkdir "new""#),
     ] {
         let shop = shop();
-        let diff = look(&shop, "file_io", &args).unwrap().unwrap().diff;
+        let diff = look(&shop, "file_io", &args).unwrap().unwrap();
         assert!(diff.contains(wanted), "{diff}");
         assert!(!shop.call("file_io", args).starts_with("Error"));
-    }
-}
-
-#[test]
-fn the_cores_narrow_tools_have_previews_too() {
-    let shop = shop();
-    for (tool, args, wanted) in [
-        ("append_file", json!({"filename": "menu", "text": "x"}), " assam\n+x\n"),
-        ("rename_file", json!({"filename": "menu", "new_name": "m"}), r#""menu" to "m""#),
-        ("delete_file", json!({"filename": "m"}), "-sencha\n-assam\n-x\n"),
-    ] {
-        let diff = look(&shop, tool, &args).unwrap().unwrap().diff;
-        assert!(diff.trim_end().ends_with(wanted.trim_end()), "{diff}");
-        assert!(!shop.call(tool, args).starts_with("Error"));
     }
 }
 

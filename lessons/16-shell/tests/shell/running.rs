@@ -1,5 +1,5 @@
 use crate::{FOREVER, Shell};
-use lesson_shell::{Ending, check, command_of, ending, failed};
+use lesson_shell::{Ending, check, command_of, ending};
 use miniagent::{Jail, ToolCall, json};
 
 #[test]
@@ -118,16 +118,16 @@ fn a_program_can_tell_how_a_command_ended_whatever_the_command_prints() {
     let slow = json!({"command": "sleep 600", "timeout": 1});
     let running = shell.leave_running("cat");
     let terminate = json!({"session_id": 1, "terminate": true});
-    for (result, wanted, is_failure) in [
-        (running, Some(Ending::Running), false),
-        (shell.call("write_stdin", terminate), Some(Ending::Terminated), false),
-        (shell.exec("echo Exit code 1"), Some(Ending::Exited(0)), false),
-        (shell.exec("echo Exit code 0; exit 3"), Some(Ending::Exited(3)), true),
-        (shell.exec("kill -9 $$"), Some(Ending::Signalled), true),
-        (shell.call("exec", slow), Some(Ending::TimedOut), true),
-        (shell.exec(""), None, false),
+    for (result, wanted) in [
+        (running, Some(Ending::Running)),
+        (shell.call("write_stdin", terminate), Some(Ending::Terminated)),
+        (shell.exec("echo Exit code 1"), Some(Ending::Exited(0))),
+        (shell.exec("echo Exit code 0; exit 3"), Some(Ending::Exited(3))),
+        (shell.exec("kill -9 $$"), Some(Ending::Signalled)),
+        (shell.call("exec", slow), Some(Ending::TimedOut)),
+        (shell.exec(""), None),
     ] {
-        assert_eq!((ending(&result), failed(&result)), (wanted, is_failure), "{result}");
+        assert_eq!(ending(&result), wanted, "{result}");
     }
 }
 

@@ -99,8 +99,8 @@ impl Chromium {
         Ok(Chromium { outgoing, incoming, _process: process, profile })
     }
 
-    /// What it logged as it died.
-    pub fn last_words(&self) -> String {
+    /// What it logged when it quit.
+    pub fn last_error(&self) -> String {
         let log = fs::read_to_string(self.profile.path().join("log")).unwrap_or_default();
         let fatal = log.lines().find(|line| line.contains("FATAL"));
         clip(fatal.or(log.lines().last()).unwrap_or_default(), 500)

@@ -178,7 +178,7 @@ impl Tab {
     fn receive(&mut self) -> Result<Value> {
         let problem = match self.chromium.incoming.recv_timeout(PAUSE) {
             Err(RecvTimeoutError::Disconnected) => {
-                format!("Chromium quit ({})", self.chromium.last_words())
+                format!("Chromium quit ({})", self.chromium.last_error())
             }
             _ if self.stop.is_stopped() => "the call was stopped".to_string(),
             _ if Instant::now() > self.deadline => TOO_SLOW.to_string(),

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, mpsc::Receiver};
 use std::{thread, time::Duration};
 use ureq::{Body, http::Response};
 
-/// How long the end of the program may wait to say goodbye.
-const GOODBYE_LIMIT: Duration = Duration::from_secs(2);
+/// How long we wait for the server to delete our session.
+const DELETE_LIMIT: Duration = Duration::from_secs(2);
 
 pub struct Http(Arc<Endpoint>);
 
@@ -68,7 +68,7 @@ impl Drop for Http {
         for (name, value) in headers.for_message(&Value::Null) {
             request = request.header(name, value);
         }
-        let _ = request.config().timeout_global(Some(GOODBYE_LIMIT)).build().call();
+        let _ = request.config().timeout_global(Some(DELETE_LIMIT)).build().call();
     }
 }
 
@@ -129,7 +129,7 @@ impl Endpoint {
                 self.received(&event);
                 event.clear();
             }
-            // We have our answer, or gave up. To a current server, hanging up means "cancel".
+            // Nobody waits any more. To a current server, a closed stream means "cancel".
             if !lock(&self.wire.router).is_waiting(id) {
                 return Ok(());
             }

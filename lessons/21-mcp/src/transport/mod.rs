@@ -15,10 +15,10 @@ use std::sync::{Arc, Mutex, mpsc::Receiver};
 const MAX_MESSAGE: u64 = 32_000_000;
 const TOO_LARGE: &str = "sent a message of over 32 MB";
 
-/// Dropping a transport says goodbye to the server.
+/// Dropping a transport tells the server that we have finished.
 pub trait Transport: Send + Sync {
     /// What to add to "the server quit", if we know more.
-    fn last_words(&self) -> String {
+    fn log_note(&self) -> String {
         String::new()
     }
 }

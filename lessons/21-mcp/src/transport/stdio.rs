@@ -14,7 +14,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 /// How long a server gets at each stage of being ended.
-const GRACE: Duration = Duration::from_secs(1);
+const TIME_TO_END: Duration = Duration::from_secs(1);
 const LOG_BYTES: usize = 1000;
 
 pub struct Stdio {
@@ -60,7 +60,7 @@ impl Stdio {
 }
 
 impl Transport for Stdio {
-    fn last_words(&self) -> String {
+    fn log_note(&self) -> String {
         wait_for_last_output(&self.log_reader);
         let log = lock(&self.log);
         format!(", with this in its log: {:?}", String::from_utf8_lossy(&log).trim())
@@ -70,9 +70,9 @@ impl Transport for Stdio {
 /// Its stdin is closed by now, which is the first request to end. Dropping `process` is the last.
 impl Drop for Stdio {
     fn drop(&mut self) {
-        if let Ok(None) = self.process.wait(GRACE) {
+        if let Ok(None) = self.process.wait(TIME_TO_END) {
             self.process.ask_to_end();
-            let _ = self.process.wait(GRACE);
+            let _ = self.process.wait(TIME_TO_END);
         }
     }
 }

@@ -117,8 +117,8 @@ fn work_in(parts: &Parts, store: &Store, id: &SessionId, options: &Options) -> R
     let chat = Chat::new(&mut agent, &subagents, &terminal, |agent, outcome| {
         let Outcome::StepLimit(steps) = outcome else { return screen.report(outcome) };
         let next = match is_chat {
-            true => "Type \"continue\" to go on.".to_string(),
-            false => format!("To go on, run this again with: --session {id} continue"),
+            true => "For more steps, type \"continue\".".to_string(),
+            false => format!("For more steps, run this again with: --session {id} continue"),
         };
         let done = how_far(&agent.memory.messages);
         report(&Outcome::Stopped(format!(
@@ -130,7 +130,7 @@ fn work_in(parts: &Parts, store: &Store, id: &SessionId, options: &Options) -> R
 
 fn introduce(parts: &Parts, store: &Store, id: &SessionId) -> Result<()> {
     let count = store.summary(id)?.message_count;
-    show("Session", &format!("{count} messages so far. Come back with --session {id}"));
+    show("Session", &format!("{count} messages so far. To resume, use --session {id}"));
     let folder = store.workspace(id)?.root;
     show("Files", &folder.display().to_string());
 
@@ -152,6 +152,6 @@ fn show_last_exchange(messages: &[Message]) {
 
     match messages.last() {
         Some(last) if last.role == Role::Assistant => show_lines("Answer", &last.content),
-        _ => show("No answer", "that work was not finished. Type \"continue\" to go on"),
+        _ => show("No answer", "that work was not finished. To finish it, type \"continue\""),
     }
 }

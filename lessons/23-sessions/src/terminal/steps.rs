@@ -9,7 +9,7 @@ use std::io::{Write, stderr};
 const FILE_TOOLS: [&str; 3] = ["write_file", "edit_file", "apply_patch"];
 const SHELL_TOOLS: [&str; 2] = ["exec", "write_stdin"];
 
-/// Of a long text we show the start and the end. A test's verdict is at the end.
+/// Of a long text we show the start and the end. A test's result is at the end.
 const FIRST_LINES: usize = 15;
 const LAST_LINES: usize = 25;
 

@@ -93,7 +93,10 @@ fn at_the_limit_of_fifty_steps_it_says_how_far_it_got_and_continue_goes_on() {
     let run = user.run(&["--session", "sums", "Count"]);
     assert_eq!(run.status, 1);
     assert_has(&run.stderr, "Calls so far: calculator (50). The newest:");
-    assert_has(&run.stderr, "49+1\"})\nTo go on, run this again with: --session sums continue");
+    assert_has(
+        &run.stderr,
+        "49+1\"})\nFor more steps, run this again with: --session sums continue",
+    );
 
     assert_eq!(user.run(&["--session", "sums", "continue"]).stdout, "Finished.\n");
     assert!(user.model.requests().pop().unwrap().messages.len() > 100);

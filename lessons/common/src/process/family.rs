@@ -43,7 +43,7 @@ impl Family {
         watchdog.args(["-c", WATCHDOG]);
         super::clean_environment(&mut watchdog);
         watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        // In the agent's own group, the watchdog would die of the same Ctrl-C as the agent.
+        // In the agent's own group, the watchdog would be ended by the same Ctrl-C as the agent.
         watchdog.process_group(0);
         Ok(Family { watchdog: watchdog.spawn()? })
     }

@@ -96,7 +96,7 @@ pub fn write_in_background(mut pipe: impl Write + Send + 'static, texts: Receive
     });
 }
 
-/// A program whose pipe is full stands still, so a thread reads all the time.
+/// A program whose pipe is full stops and waits, so a thread reads all the time.
 /// The thread gives each piece to `keep`, and ends when the pipe closes.
 pub fn read_in_background(
     mut pipe: impl Read + Send + 'static,
