@@ -58,7 +58,10 @@ impl Sessions {
     pub fn find(&self, id: usize) -> Result<Arc<Job>> {
         let open = lock(&self.open);
         let Some(session) = open.get(&id) else {
-            let advice = format!("Use one of {:?}, or start a command with exec", open.keys());
+            let mut advice = "To run a command, use exec".to_string();
+            if !open.is_empty() {
+                advice += &format!(". The open sessions are {:?}", open.keys());
+            }
             return Err(format!("session {id} is not open. {advice}").into());
         };
         Ok(session.job.clone())

@@ -6,8 +6,8 @@ use lesson_workspace::preview;
 use miniagent::{Event, Hook, Jail, Result, ToolCall};
 
 /// Every call in a reply is looked at before any of them runs.
-const TOO_EARLY: &str = "This was checked before the earlier calls in your reply had run. \
-    If it depends on them, send it again now";
+const TOO_EARLY: &str = "The earlier calls in your reply had not run when this call was checked. \
+    Only if they solve this problem, send it again";
 
 /// The same approval, with a diff in each question about a file.
 pub fn with_diffs(approval: Approval, workspace: &Jail) -> Approval {

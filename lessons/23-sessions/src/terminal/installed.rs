@@ -3,8 +3,8 @@
 
 use super::{FLAGS, Options};
 use etcetera::{BaseStrategy, choose_base_strategy};
-use miniagent::console::report;
-use miniagent::{Config, Outcome, Result};
+use miniagent::support::arguments::{is_task_word, read_task};
+use miniagent::{Config, Result, console::print_answer};
 use std::collections::HashMap;
 use std::env;
 use std::path::PathBuf;
@@ -21,14 +21,15 @@ impl Options {
     /// sessions in the user's data folder. Returns `None` after answering `--help`.
     pub fn from_command_line(name: &str) -> Result<Option<Options>> {
         let data = choose_base_strategy()?.data_dir().join(name);
-        let (flags, task) = read_arguments()?;
+        let (flags, words) = read_arguments()?;
         if flags.contains_key("--help") {
-            let places =
-                format!("Settings: {}\nData: {}", settings_file()?.display(), data.display());
-            report(&Outcome::Answered(format!("{}\n{places}", usage(name))));
+            print_answer(&usage(name));
+            print_answer(&format!("Settings: {}", settings_file()?.display()));
+            print_answer(&format!("Data: {}", data.display()));
             return Ok(None);
         }
 
+        let task = read_task(&words, flags.contains_key("-i"))?;
         let value = |flag: &str| flags.get(flag).map(String::as_str);
         let mut options = Options::from_flags(value, task, &data)?;
         options.default_workspace = Some(env::current_dir()?);
@@ -59,8 +60,8 @@ fn settings_file() -> Result<PathBuf> {
     Ok(choose_base_strategy()?.config_dir().join("miniagent").join(".env"))
 }
 
-/// Returns each flag with its value, and the other words joined as the task.
-fn read_arguments() -> Result<(HashMap<String, String>, Option<String>)> {
+/// Returns each flag with its value, and the other words.
+fn read_arguments() -> Result<(HashMap<String, String>, Vec<String>)> {
     let mut flags = HashMap::new();
     let mut words = Vec::new();
     let mut arguments = env::args_os().skip(1).map(|word| word.display().to_string());
@@ -72,19 +73,15 @@ fn read_arguments() -> Result<(HashMap<String, String>, Option<String>)> {
                 arguments.next().ok_or(format!("{word} needs a value: {usage}"))?
             }
             Some(_) => String::new(),
-            None if word.starts_with('-') || word.trim().is_empty() => {
-                return Err(format!("{word:?} is not a task or an option. Try --help").into());
-            }
-            None => {
+            None if is_task_word(word.trim()) => {
                 words.push(word);
                 continue;
             }
+            None => return Err(format!("{word:?} is not a task or an option. Try --help").into()),
         };
         flags.insert(word, value);
     }
-
-    let task = if words.is_empty() { None } else { Some(words.join(" ")) };
-    Ok((flags, task))
+    Ok((flags, words))
 }
 
 /// `--data DIR`, for `--data`.
@@ -98,8 +95,9 @@ fn usage_of(flag: &str) -> Option<&'static str> {
 }
 
 fn usage(name: &str) -> String {
-    let mut text = format!("Usage: {name} [options] [\"task\"]\n");
-    text += "Works on the task in the current folder. With no task, it starts a chat.";
+    let mut text = format!("Usage: {name} [options] [\"task\"] [-]\n");
+    text += "Works on the task in the current folder. With no task, it starts a chat.\n";
+    text += "A - adds standard input to the task.";
     for (usage, help) in FLAGS.into_iter().chain(BASIC_FLAGS) {
         text += &format!("\n  {usage:<17}{help}");
     }

@@ -13,7 +13,7 @@ use lesson_common::StopFlag;
 use lesson_jail::Approval;
 use lesson_streaming::Screen;
 use lesson_subagents::{Chat, Terminal, is_from_subagents};
-use miniagent::console::{report, show};
+use miniagent::console::{print_answer, report, show};
 use miniagent::{Message, Outcome, Result, Role};
 use options::Command;
 use std::path::PathBuf;
@@ -51,7 +51,7 @@ pub fn list(store: &Store) -> Result<u8> {
     if lines.is_empty() {
         lines.push("There are no sessions.".to_string());
     }
-    Ok(report(&Outcome::Answered(lines.join("\n"))))
+    Ok(print_answer(&lines.join("\n")))
 }
 
 fn chat(parts: &Parts, store: &Store, options: &Options) -> Result<u8> {
@@ -116,9 +116,10 @@ fn work_in(parts: &Parts, store: &Store, id: &SessionId, options: &Options) -> R
     let screen = Screen::attach(&mut agent);
     let chat = Chat::new(&mut agent, &subagents, &terminal, |agent, outcome| {
         let Outcome::StepLimit(steps) = outcome else { return screen.report(outcome) };
-        let next = match is_chat {
-            true => "For more steps, type \"continue\".".to_string(),
-            false => format!("For more steps, run this again with: --session {id} continue"),
+        let next = if is_chat {
+            "For more steps, type \"continue\".".to_string()
+        } else {
+            format!("For more steps, run this again with: --session {id} continue")
         };
         let done = how_far(&agent.memory.messages);
         report(&Outcome::Stopped(format!(

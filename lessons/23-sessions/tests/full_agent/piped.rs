@@ -60,6 +60,34 @@ fn a_session_keeps_its_folder_until_it_is_given_another() {
 }
 
 #[test]
+fn a_dash_adds_standard_input_to_the_task_and_a_task_may_start_with_a_minus() {
+    let user = echo();
+    let run = finish(user.command(&user.program).args(["Review this", "-"]), "+tea\n");
+    assert_eq!(run.stdout.trim_end(), "Heard Review this\n\n+tea");
+    assert_eq!(user.run(&["-5 * 3"]).stdout, "Heard -5 * 3\n");
+}
+
+#[test]
+fn a_long_session_shows_the_progress_of_its_summary_only_the_first_time() {
+    let mut history = Vec::new();
+    for number in 0..3000 {
+        history.push(json!({"role": "user", "content": format!("Is order {number} packed yet?")}));
+        history.push(json!({"role": "assistant", "content": "Yes, it leaves the shop tomorrow."}));
+    }
+    let user = User::new(Scripted::from_fn(|_| Ok(say("All is packed."))));
+    write(&user.project.join("memory.json"), &json!(history).to_string());
+    user.run(&["--session", "long", "--import", "memory.json"]);
+
+    let first = user.run(&["--session", "long", "Hi"]);
+    assert!(first.stderr.matches("[Compact]").count() > 1, "{}", first.stderr);
+
+    let calls_before = user.model.requests().len();
+    let second = user.run(&["--session", "long", "Hi"]);
+    assert!(!second.stderr.contains("[Compact]"), "{}", second.stderr);
+    assert_eq!(user.model.requests().len(), calls_before + 1);
+}
+
+#[test]
 fn an_unused_file_base_dir_is_a_warning() {
     let user = echo();
     let with =
