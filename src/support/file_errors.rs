@@ -22,7 +22,7 @@ pub fn explain(error: Error, jail: &Jail, path: &Path) -> Error {
             format!("{name} is not empty. Delete its files first")
         }
         Some(ErrorKind::PermissionDenied) => format!("the system protects {name}. Tell the user"),
-        None if path.is_dir() => format!("{error}. In {name} are: {}", names_near(path, jail)),
+        None if path.is_dir() => format!("{error}. Use one of these: {}", names_near(path, jail)),
         _ => return error,
     };
     text.into()

@@ -1,7 +1,7 @@
 //! `file_io` as six narrow tools. A small model does much better with these:
 //! each has a name that says what it does, and needs every one of its arguments.
 
-use crate::support::{sums_first::SumsFirst, synonyms::corrected};
+use crate::support::{results_first::ResultsFirst, synonyms::corrected};
 use crate::tool::text_arg;
 use crate::tools::file_io::FileIo;
 use crate::{Agent, Jail, Registry, Result, Tool, Value, files, json};
@@ -26,7 +26,7 @@ const APPEND: &str = "Add a line to the end of an existing file.";
 /// Gives `agent` the narrow tools, and the executor that goes with them.
 pub fn attach(agent: &mut Agent, jail: &Jail) {
     offer(&mut agent.tools, jail);
-    agent.executor = Box::new(SumsFirst);
+    agent.executor = Box::new(ResultsFirst);
 }
 
 /// Offers the narrow tools in place of `file_io`. A call to `file_io` still runs.

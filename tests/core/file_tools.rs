@@ -13,9 +13,9 @@ fn each_narrow_tool_does_its_job_and_file_io_is_not_offered() {
             ("append_file", json!({"filename": "a.txt", "text": "\nthree\n"})),
             ("rename_file", json!({"filename": "a.txt", "new_name": "b.txt"})),
             ("delete_file", json!({"filename": "old.txt"})),
+            ("write_file", json!({"filename": "b.txt"})),
             ("read_file", json!({"filename": "b.txt"})),
             ("list_folder", json!({})),
-            ("write_file", json!({"filename": "b.txt"})),
         ]),
         say("ok"),
     ]);
@@ -78,4 +78,17 @@ fn a_write_in_the_same_reply_as_a_sum_is_sent_back_with_the_result() {
     let setup = Setup::scripted([calls([write("before"), sum, write("6*7")]), say("ok")]);
     setup.run(&["task"]).ended(0, &["not written yet", "given 42"]);
     assert_eq!(setup.read("a.txt"), "before");
+}
+
+#[test]
+fn a_write_after_a_read_or_a_failed_sum_in_the_same_reply_is_sent_back() {
+    let read = ("read_file", json!({"filename": "a.txt"}));
+    let bad_sum = ("calculator", json!({"expression": "tea*2"}));
+    for first in [read, bad_sum] {
+        let guess = ("append_file", json!({"filename": "a.txt", "text": "a guess"}));
+        let setup = Setup::scripted([calls([first, guess]), say("ok")]);
+        setup.write("a.txt", "before");
+        setup.run(&["task"]).ended(0, &["not written yet"]);
+        assert_eq!(setup.read("a.txt"), "before");
+    }
 }
