@@ -1,15 +1,18 @@
-//! Plan-and-execute: our code holds the plan, and hands the agent one step of it at a time.
+//! Plan-and-execute: our code holds the plan, and gives the agent one step at a time.
 //! It wraps [`Agent::run`], so every tool, hook and limit applies to each step.
 
+mod evidence;
 mod step;
 
-use miniagent::{Agent, Event, Outcome, Result, Role, Stop, executor::clip, hook::emit, planner};
+use evidence::{Evidence, run_and_watch, unused_file};
+use miniagent::{Agent, Error, Event, Outcome, Result, Role, Stop};
+use miniagent::{executor::clip, hook::emit, planner};
 use std::collections::VecDeque;
 use step::{Verdict, judge};
 
-/// Each step is a whole run, so a model must not get to choose how many there are.
+/// Each step is a whole run, so the model must not choose how many there are.
 const MAX_PLAN_STEPS: usize = 20;
-/// Every later prompt repeats a step's report, so only this many bytes of it are kept.
+/// Every later prompt repeats a step's report, so we keep only this many bytes of it.
 const REPORT_BYTES: usize = 1000;
 const REPLAN: &str = "Plan only what is left. Avoid what failed, and whatever the user refused.";
 
@@ -25,22 +28,24 @@ impl PlanAndExecute {
         PlanAndExecute { max_replans }
     }
 
-    /// Use this in place of `agent.run(goal)`. `progress` takes a label and a line of text, as
-    /// [`miniagent::console::show`] does.
+    /// Use this in place of `agent.run(goal)`. `progress` takes a label and a line
+    /// of text, as [`miniagent::console::show`] does.
     pub fn run(&self, agent: &mut Agent, goal: &str, progress: impl FnMut(&str, &str)) -> Outcome {
-        // Left on, the core's planner would make a plan for each step of our plan.
-        let use_planner = std::mem::replace(&mut agent.use_planner, false);
-        let outcome = self.work(agent, goal, progress).unwrap_or_else(|error| {
-            let outcome = match error.downcast_ref() {
-                Some(Stop(reason)) => Outcome::Stopped(reason.clone()),
-                None => Outcome::Failed(error.to_string()),
-            };
-            // This ending came between two runs, so the hooks have not heard of it.
-            let _ = emit(&mut agent.hooks, Event::Finished(&outcome));
-            outcome
-        });
+        // If the core's planner stayed on, it would plan each step of our plan.
+        let use_planner = agent.use_planner;
+        agent.use_planner = false;
+        let result = self.work(agent, goal, progress);
         agent.use_planner = use_planner;
-        outcome
+
+        match result {
+            Ok(outcome) => outcome,
+            Err(error) => {
+                // This ending came between two runs, so the hooks have not heard of it.
+                let outcome = Outcome::from_error(error);
+                let _ = emit(&mut agent.hooks, Event::Finished(&outcome));
+                outcome
+            }
+        }
     }
 
     fn work(
@@ -49,14 +54,32 @@ impl PlanAndExecute {
         goal: &str,
         mut progress: impl FnMut(&str, &str),
     ) -> Result<Outcome> {
-        // All that the planner and each step need to know, whatever the window has dropped.
+        // All that the planner and each step must know, even after the window moves.
         let mut record = opening(agent, goal);
-        let Some(mut steps) = plan(agent, &record)? else { return Ok(agent.run(goal)) };
-        let (mut done, mut replans) = (0, 0);
+        let Some(mut steps) = plan(agent, &record)? else {
+            return Ok(agent.run(goal));
+        };
+
+        let mut evidence = Evidence::new();
+        let mut done = 0;
+        let mut replans = 0;
+
         while let Some(step) = steps.pop_front() {
             progress(&format!("Doing {}/{}", done + 1, done + 1 + steps.len()), &step);
-            let outcome = agent.run(&step::prompt(&record, &step, &steps));
-            match judge(outcome, &agent.memory.messages) {
+            let prompt = step::prompt(&record, &step, &steps);
+            let (outcome, calls) = run_and_watch(agent, &prompt);
+
+            let mut verdict = judge(outcome, &calls);
+            evidence.extend(calls);
+
+            // "Done" is only the model's word. Check it where we can.
+            if let Verdict::Done(_) = verdict
+                && let Some(name) = unused_file(goal, &step, &evidence)
+            {
+                verdict = Verdict::Failed(format!("no tool call used {name}"));
+            }
+
+            match verdict {
                 Verdict::Done(report) => {
                     progress("Done", &report);
                     record += &format!("\nDone: {step} ({})", clip(&report, REPORT_BYTES));
@@ -68,10 +91,13 @@ impl PlanAndExecute {
                     if replans == self.max_replans {
                         return Err(give_up("no re-plan is left", &record));
                     }
+
                     replans += 1;
                     progress("Re-plan", &format!("{replans} of {}", self.max_replans));
-                    let request = format!("{record}\n{REPLAN}");
-                    steps = plan(agent, &request)?.ok_or(give_up("no new plan came", &record))?;
+                    match plan(agent, &format!("{record}\n{REPLAN}"))? {
+                        Some(new_steps) => steps = new_steps,
+                        None => return Err(give_up("no new plan came", &record)),
+                    }
                 }
                 Verdict::Ended(outcome) => return Ok(outcome),
             }
@@ -80,17 +106,17 @@ impl PlanAndExecute {
     }
 }
 
-/// The planner sees no history, and a goal such as "now do April" leans on the last answer.
+/// The planner sees no history. But a goal such as "now do April" needs the last answer.
 fn opening(agent: &Agent, goal: &str) -> String {
-    match agent.memory.messages.last().filter(|last| last.role == Role::Assistant) {
-        Some(last) => {
+    match agent.memory.messages.last() {
+        Some(last) if last.role == Role::Assistant => {
             format!("Your last answer: {}\nGoal: {goal}", clip(&last.content, REPORT_BYTES))
         }
-        None => format!("Goal: {goal}"),
+        _ => format!("Goal: {goal}"),
     }
 }
 
-/// The core's planner, with the hooks told what came of it. `None` means no usable plan.
+/// Calls the core's planner, and tells the hooks. `None` means no usable plan.
 fn plan(agent: &mut Agent, request: &str) -> Result<Option<VecDeque<String>>> {
     let problem = match planner::plan(agent, request) {
         Ok(steps) if steps.len() <= MAX_PLAN_STEPS => {
@@ -101,11 +127,12 @@ fn plan(agent: &mut Agent, request: &str) -> Result<Option<VecDeque<String>>> {
         Err(error) if error.is::<Stop>() => return Err(error),
         Err(error) => error.to_string(),
     };
+
     emit(&mut agent.hooks, Event::Warning(&format!("no plan: {problem}")))?;
     Ok(None)
 }
 
-/// The finished steps have left their mark on the world, so the user is told which they were.
-fn give_up(why: &str, record: &str) -> miniagent::Error {
+/// Finished steps cannot be undone, so the user is told which they were.
+fn give_up(why: &str, record: &str) -> Error {
     Stop(format!("a step failed, and {why}.\n{record}")).into()
 }

@@ -1,17 +1,18 @@
 //! One step of a plan: what the agent is asked, and how we tell whether it worked.
 
-use miniagent::{Message, Outcome, Role};
+use crate::evidence::Evidence;
+use miniagent::Outcome;
 use std::collections::VecDeque;
 
 pub enum Verdict {
     Done(String),
-    /// Worth another plan.
+    /// Another plan may help.
     Failed(String),
-    /// A hook said stop, or the model is out of reach. No plan can mend that.
+    /// A hook said stop, or the model cannot be reached. No plan can fix that.
     Ended(Outcome),
 }
 
-/// The later steps are named so that the model leaves them alone.
+/// The later steps are named, so that the model does not start them.
 pub fn prompt(record: &str, step: &str, later: &VecDeque<String>) -> String {
     let mut text = format!("{record}\nDo only this step now: {step}\n");
     for step in later {
@@ -20,33 +21,38 @@ pub fn prompt(record: &str, step: &str, later: &VecDeque<String>) -> String {
     text + "Then reply `DONE: the result` or `FAILED: the reason`."
 }
 
-/// `messages` is the memory, which ends with this step's run.
-pub fn judge(outcome: Outcome, messages: &[Message]) -> Verdict {
+/// `calls` are the tool calls of this step's run.
+pub fn judge(outcome: Outcome, calls: &Evidence) -> Verdict {
     let answer = match outcome {
         Outcome::Answered(answer) => answer,
         Outcome::StepLimit(limit) => return Verdict::Failed(format!("no end in {limit} replies")),
         other => return Verdict::Ended(other),
     };
+
     if let Some(reason) = marked(&answer, "FAILED") {
         return Verdict::Failed(reason);
     }
     if let Some(report) = marked(&answer, "DONE") {
         return Verdict::Done(report);
     }
-    // Small models forget the marker. Then the message before the answer is our best evidence.
-    match messages {
-        [.., result, _] if result.role == Role::Tool && result.content.starts_with("Error:") => {
-            Verdict::Failed(result.content.clone())
-        }
+
+    // Small models forget the marker. Then the last call's result decides.
+    match calls.last() {
+        Some((_, observation)) if !observation.ok => Verdict::Failed(observation.text.clone()),
         _ => Verdict::Done(answer),
     }
 }
 
-/// The answer without its marker, if a line starts with that as in `DONE: x` or `**Done**: x`.
+/// The answer without its marker, or `None` if no line starts with the marker.
 fn marked(answer: &str, marker: &str) -> Option<String> {
+    // This matches `DONE: x`, `**Done**: x`, and `Done.` alone on a line.
     let pattern = format!(r"(?imR)^[ *#`]*{marker}[*`]*(?:[:：][*`]*|[.!]?\s*$)");
     let pattern = regex::Regex::new(&pattern).expect("the marker is a plain word");
+    if !pattern.is_match(answer) {
+        return None;
+    }
+
     let rest = pattern.replace(answer, "");
     let report = if rest.trim().is_empty() { answer } else { rest.trim() };
-    pattern.is_match(answer).then(|| report.to_string())
+    Some(report.to_string())
 }

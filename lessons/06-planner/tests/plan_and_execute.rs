@@ -146,3 +146,37 @@ fn in_a_chat_the_planner_sees_the_last_answer() {
     run(&mut agent, 0);
     assert!(asked(&model, 1).contains("March was 1300."));
 }
+
+#[test]
+fn a_step_about_the_users_file_is_not_done_until_a_call_has_used_that_file() {
+    let write = call("file_io", json!({"action": "write", "filename": "a.txt", "content": "42"}));
+    let plan = say("1. Write the result to a.txt.");
+    for (work, wanted) in [
+        (vec![say("DONE: saved")], "no tool call used a.txt"),
+        (vec![compute("6*7"), say("42")], "no tool call used a.txt"),
+        (vec![write, say("DONE: saved")], "saved"),
+    ] {
+        let folder = lesson_kit::tempdir().unwrap();
+        let model = Scripted::new([vec![plan.clone()], work, vec![say("End.")]].concat());
+        let config = lesson_kit::offline_config(folder.path());
+        let mut agent = miniagent::config::standard_agent(&config, model).unwrap();
+        let hooks_before = agent.hooks.len();
+
+        let mut reports = Vec::new();
+        let progress = |_: &str, text: &str| reports.push(text.to_string());
+        PlanAndExecute::new(0).run(&mut agent, "Put 6*7 in a.txt", progress);
+        assert_eq!(reports[1], wanted);
+        assert_eq!(agent.hooks.len(), hooks_before);
+    }
+}
+
+#[test]
+fn a_file_that_only_mentions_an_error_is_not_a_failure() {
+    let folder = lesson_kit::tempdir().unwrap();
+    let config = lesson_kit::offline_config(folder.path());
+    std::fs::write(config.jail().unwrap().root.join("log"), "Error: no tea").unwrap();
+    let read = call("file_io", json!({"action": "read", "filename": "log"}));
+    let model = Scripted::new([say("1. A"), read, say("No tea."), say("End.")]);
+    let mut agent = miniagent::config::standard_agent(&config, model).unwrap();
+    assert_eq!(run(&mut agent, 0).1[1], "Done: No tea.");
+}
