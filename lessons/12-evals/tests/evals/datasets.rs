@@ -46,6 +46,7 @@ fn a_right_agent_passes_in_text_react_too() {
 #[test]
 fn an_idle_agent_fails_every_case() {
     expect(cases(), idle(), standard_agent, false);
+    expect(Dataset::open(&data("fresh.jsonl")).unwrap(), idle(), standard_agent, false);
 }
 
 #[test]
