@@ -36,7 +36,7 @@ pub fn build_agent(
 
     // Six tools for files. The jail keeps their paths inside one folder, FILE_BASE_DIR.
     let jail = config.jail()?;
-    file_tools::offer(&mut agent.tools, &jail);
+    file_tools::attach(&mut agent, &jail);
     agent.tools.add(Calculator);
     agent.tools.add(count_words::CountWords);
 
