@@ -34,14 +34,17 @@ impl Server {
 
         let mut store = Store::open(&options.data)?;
         let lock = lock_folder(&store)?;
+        let mut workspace = None;
         if let Some(folder) = &options.workspace {
             store = store.with_workspace(folder)?;
+            workspace = Some(folder.canonicalize()?.display().to_string());
         }
 
         let mut about = describe_model(config, &model)?;
         about["server"] = json!({
             "data": store.folder().display().to_string(),
             "temporary": options.temporary,
+            "workspace": workspace,
             "command": options.program.as_ref().map(|name| restart::command(name, address.port())),
         });
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch } from "./browser.js";
+import { IS_FIREFOX, launch } from "./browser.js";
 import { Model } from "./model.js";
 import { Server } from "./server.js";
 
@@ -30,7 +30,8 @@ export function pageTest(name, body, { script, settings, flags = [], ...options 
     const server = new Server();
     server.flags = script ? ["--live", ...flags] : flags;
     server.settings = { ...settingsFor(model), ...settings };
-    const permissions = ["clipboard-read", "clipboard-write"];
+    // Firefox has no permissions with these names.
+    const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ permissions, ...options });
     try {
       await server.start();
@@ -128,7 +129,7 @@ export async function seeStates(page, states) {
 }
 
 /**
- * Checks that a reload shows the same transcript, and so does a restart of the server.
+ * Checks that the transcript is the same after a switch of chats, a reload and a server restart.
  * @param {Page} page
  * @param {Server} server
  */
@@ -140,8 +141,15 @@ export async function assertKept(page, server) {
     return page.locator("#transcript").evaluate((node) => node.getHTML());
   };
   const before = await transcript();
+
+  await press(page, "New chat");
+  await see(page, "#welcome");
+  await page.goBack();
+  assert.equal(await transcript(), before, "after a switch");
+
   await page.reload();
   assert.equal(await transcript(), before, "after a reload");
+
   await server.kill();
   await server.start();
   await page.reload();

@@ -1,4 +1,4 @@
-// What was on the screen is there after a reload, and after a restart of the server.
+// What was on the screen is there after a switch of chats, a reload and a restart of the server.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";

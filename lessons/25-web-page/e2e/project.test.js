@@ -38,6 +38,17 @@ pageTest(
   { flags: ["--yes"] },
 );
 
+pageTest("a new chat names its folder, and does not call it empty", async (page, server) => {
+  await see(page, "#no-files", "No files yet");
+  const project = await openProject(page, server);
+  await see(page, "#next-folder", project);
+  await gone(page, "#no-files");
+
+  await chat(page, "Echo hello");
+  await see(page, "#folder", project);
+  await gone(page, "#next-folder");
+});
+
 pageTest(
   "a chat remembers its folder, and the model gets the folder's AGENTS.md",
   async (page, server, model) => {

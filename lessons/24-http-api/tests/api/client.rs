@@ -4,6 +4,7 @@ use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{TempDir, offline_config, tempdir};
 use miniagent::{Model, Value, json, model::client::http_client};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::sync::Arc;
 use ureq::{Body, http::Request, http::Response};
 
@@ -14,11 +15,21 @@ pub struct Api {
 
 impl Api {
     pub fn start(model: ModelSource, settings: &[(&str, &str)]) -> Api {
+        Api::start_in(None, model, settings)
+    }
+
+    /// `workspace` is the folder of `--workspace`.
+    pub fn start_in(
+        workspace: Option<&Path>,
+        model: ModelSource,
+        settings: &[(&str, &str)],
+    ) -> Api {
         let data = tempdir().unwrap();
         let mut config = offline_config(data.path());
         settings.iter().for_each(|(name, value)| config.set(name, value));
         let mut options = Options::new(data.path());
         options.port = 0;
+        options.workspace = workspace.map(Path::to_path_buf);
         options.log = |_, _| {};
         let server = Server::bind(&config, model, &options).unwrap();
         let url = server.url();

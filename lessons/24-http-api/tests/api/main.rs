@@ -3,5 +3,6 @@ mod chat;
 mod client;
 mod guard;
 mod log;
+mod project;
 mod sessions;
 mod workspace;

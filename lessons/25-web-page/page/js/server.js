@@ -4,7 +4,8 @@ import { byId, element } from "./dom.js";
 
 /**
  * @typedef {{model: {provider: string, name: string}, examples: string[],
- *   server: {data: string, temporary: boolean, command: string | null}}} Capabilities
+ *   server: {data: string, temporary: boolean, workspace: string | null,
+ *   command: string | null}}} Capabilities
  */
 
 /**
@@ -27,6 +28,10 @@ export function showServer({ model, server }) {
       "A few fixed rules replace the model here. The tools are real. Add --live for a real model.";
     byId("model").title = byId("welcome-text").textContent = label;
   }
+
+  byId("next-folder").textContent = server.workspace
+    ? `This chat will work in ${server.workspace}. Send a message to see its files.`
+    : "";
 
   const moved = first.data !== latest.data && !first.temporary;
   byId("moved").hidden = !moved;

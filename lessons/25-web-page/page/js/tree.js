@@ -124,6 +124,7 @@ export function showWorkspace(session) {
   closePreview();
   top = session ? new Folder(session, ".", "") : undefined;
   tree.replaceChildren(...(top ? [top.list] : []));
+  byId("next-folder").hidden = session !== "";
   showCount(0, false);
   void refreshFiles();
 }
