@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { chat, clipboard, gone, pageTest, press, see, seeImage, send } from "./harness.js";
+import { HeldWords } from "./model.js";
 
 pageTest(
   "an answer has its table, code, diagram and tokens, and survives a reload",
@@ -78,16 +79,22 @@ pageTest("Escape and the button each stop a streaming answer", async (page) => {
   await see(page, ".assistant", "still here");
 });
 
-pageTest("a reload in the middle of an answer picks it up", async (page) => {
-  const words = Array.from({ length: 120 }, (_, number) => `w${number}`).join(" ");
-  await send(page, `Echo ${words}`);
-  await see(page, ".assistant", "w3");
-  await page.reload();
-  await see(page, ".ending");
-  await see(page, ".assistant", "w119");
-  assert.deepEqual(await page.locator(".assistant").allInnerTexts(), [words]);
-  assert.equal(await page.locator(".user").count(), 1);
-});
+const endOfAnswer = new HeldWords();
+pageTest(
+  "a reload in the middle of an answer picks it up",
+  async (page) => {
+    await send(page, "Story");
+    await see(page, ".assistant", "Once upon");
+    await page.reload();
+    await see(page, ".assistant", "Once upon");
+    endOfAnswer.release("a time.");
+    await see(page, ".ending");
+    await see(page, ".assistant p", "a time.");
+    assert.deepEqual(await page.locator(".assistant").allInnerTexts(), ["Once upon a time."]);
+    assert.equal(await page.locator(".user").count(), 1);
+  },
+  { script: () => ({ say: "Once upon ", rest: endOfAnswer.words }) },
+);
 
 pageTest("a write waits for approval, even across a reload", async (page, server) => {
   await send(page, "Write jasmine to notes.md");

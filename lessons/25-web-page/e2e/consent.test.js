@@ -103,8 +103,8 @@ pageTest(
     await send(page, "Go");
     await see(page, ".approval > .fields", "orders.csv");
     await see(page, ".tool summary", "orders.csv · sencha,4 · sencha,5");
-    await see(page, ".approval .diff .removed", "-sencha,4");
-    await see(page, ".approval .diff .added", "+sencha,5");
+    const changed = page.locator(".approval .diff :is(.removed, .added)");
+    assert.deepEqual(await changed.allTextContents(), ["-sencha,4", "+sencha,5"]);
     await press(page, "Approve");
     await seeStates(page, ["approved", "waiting"]);
   },

@@ -130,6 +130,15 @@ pageTest("a draft outlives a reload, and stays in its own chat", async (page, se
   assert.equal(await page.inputValue("#message"), "for two");
 });
 
+pageTest("the message box takes no words until it can keep them", async (page) => {
+  const held = new Promise((resolve) => page.route("**/main.js", resolve));
+  await page.reload({ waitUntil: "commit" });
+  assert(!(await page.isEditable("#message")));
+  await (await held).continue();
+  await chat(page, "Echo kept");
+  await see(page, ".assistant", "kept");
+});
+
 pageTest(
   "a server that comes back with other data says where the chats are",
   async (page, server) => {

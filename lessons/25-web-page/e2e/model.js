@@ -10,6 +10,7 @@ import { text as readText } from "node:stream/consumers";
  * @typedef {{last: string, task: string, isResult: boolean, hasTools: boolean}} Asked
  * @typedef {object} Reply
  * @property {string} [say]
+ * @property {Promise<string>} [rest] more words, which the reply waits for after `say`
  * @property {[string, object][]} [calls] each tool's name and arguments
  * @property {boolean} [hang] the reply never ends
  * @property {boolean} [cutShort]
@@ -60,7 +61,7 @@ export class Model {
       hasTools: tools !== undefined,
     });
     if (reply.status) fail(response, reply);
-    else stream(response, reply);
+    else await stream(response, reply);
   }
 }
 
@@ -77,11 +78,12 @@ function fail(response, { status = 500, say, retryAfter }) {
 }
 
 /** @param {http.ServerResponse} response @param {Reply} reply */
-function stream(response, { say, calls = [], hang, cutShort }) {
+async function stream(response, { say, rest, calls = [], hang, cutShort }) {
   /** @param {object} chunk */
   const send = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
   response.writeHead(200, { "Content-Type": "text/event-stream" });
   if (say) send({ choices: [{ delta: { content: say } }] });
+  if (rest) send({ choices: [{ delta: { content: await rest } }] });
   if (hang) return;
 
   for (const [index, [name, values]] of calls.entries()) {
@@ -90,6 +92,14 @@ function stream(response, { say, calls = [], hang, cutShort }) {
   }
   send({ choices: [{ delta: {}, finish_reason: cutShort ? "length" : "stop" }], usage: USAGE });
   response.end("data: [DONE]\n\n");
+}
+
+/** Words for a reply's `rest`. The reply stays open until the test calls `release`. */
+export class HeldWords {
+  /** @type {(words: string) => void} */
+  release = () => {};
+  /** @type {Promise<string>} */
+  words = new Promise((resolve) => (this.release = resolve));
 }
 
 /**

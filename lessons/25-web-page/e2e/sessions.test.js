@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { chat, gone, pageTest, press, see, send, upload } from "./harness.js";
+import { callsThenFinish } from "./model.js";
 
 pageTest("chats are made, switched, renamed and deleted", async (page) => {
   await chat(page, "Echo one");
@@ -100,21 +101,35 @@ pageTest(
   { viewport: { width: 360, height: 700 } },
 );
 
-pageTest("Stop and Approve work with many tabs open", async (page, server) => {
-  await send(page, "Tell a long story");
-  const tabs = [];
-  for (let number = 0; number < 7; number++) {
-    const tab = await page.context().newPage();
-    await tab.goto(number < 2 ? page.url() : server.url);
-    if (number >= 2) await send(tab, `Write a to ${number}.md`);
-    await see(tab, number < 2 ? ".assistant" : ".approval");
-    tabs.push(tab);
-  }
-  await press(tabs[6], "Approve");
-  await see(tabs[6], ".assistant", "I wrote");
-  await press(tabs[5], "Stop");
-  await see(tabs[5], "#transcript > .note", "Stopped");
-});
+const write = callsThenFinish(["write_file", { path: "a.txt", content: "tea" }]);
+pageTest(
+  "Stop and Approve work with many tabs open",
+  async (page, server) => {
+    // Three tabs watch one answer that never ends.
+    await send(page, "Story");
+    for (let number = 0; number < 2; number++) {
+      const tab = await page.context().newPage();
+      await tab.goto(page.url());
+      await see(tab, ".assistant", "Once upon");
+    }
+
+    // Five more wait for an approval, each in its own chat.
+    const waiting = [];
+    for (let number = 0; number < 5; number++) {
+      const tab = await page.context().newPage();
+      await tab.goto(server.url);
+      await send(tab, "Go");
+      await see(tab, ".approval");
+      waiting.push(tab);
+    }
+
+    await press(waiting[4], "Approve");
+    await see(waiting[4], ".assistant", "Finished.");
+    await press(page, "Stop");
+    await see(page, "#transcript > .note", "Stopped");
+  },
+  { script: (asked) => (asked.task === "Story" ? { say: "Once upon", hang: true } : write(asked)) },
+);
 
 pageTest("the focus is never dropped", async (page) => {
   const focused = () => page.evaluate(() => document.activeElement?.id);

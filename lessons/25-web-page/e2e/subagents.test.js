@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { chat, pageTest, press, see } from "./harness.js";
+import { HeldWords, withSubagent } from "./model.js";
 
 /** @import {Page} from "playwright-core" */
 
 /**
- * The shelves that the stand-in's subagent has counted aloud.
+ * The shelves that the subagent has counted aloud.
  * @param {Page} page
  */
 async function shelves(page) {
@@ -12,28 +13,41 @@ async function shelves(page) {
   return [...text.matchAll(/Shelf (\d+):/g)].map((match) => Number(match[1]));
 }
 
-pageTest("a reload during a subagent's run loses and doubles nothing", async (page) => {
-  await press(page, "Subagents");
-  await chat(page, "Start a subagent for 6 seconds");
-  await see(page, ".subagent", "Shelf 3:");
-  await see(page, "#subagent-counts", "1 running");
-  await page.reload();
-  await see(page, "#subagent-counts", "1 done");
-  await see(page, ".assistant", "720 tins");
-  await see(page, ".subagent .output", "720 tins");
-  assert.deepEqual(
-    await shelves(page),
-    Array.from({ length: 60 }, (_, index) => index + 1),
-  );
-  assert.equal(await page.locator(".subagent .tool").count(), 1);
-  assert.equal(await page.locator(".results").count(), 1);
-
-  const timeline = await page.locator(".timeline > li").allInnerTexts();
-  await page.reload();
-  await see(page, ".subagent .output", "720 tins");
-  assert.deepEqual(await page.locator(".timeline > li").allInnerTexts(), timeline);
-  assert.equal(await page.locator(".results").count(), 1);
+const lastShelf = new HeldWords();
+const clerkCounts = withSubagent(({ isResult }) => {
+  if (isResult) return { say: "24 tins in all." };
+  return {
+    say: "Shelf 1: 12 tins. ",
+    rest: lastShelf.words,
+    calls: [["calculator", { expression: "2*12" }]],
+  };
 });
+
+pageTest(
+  "a reload during a subagent's run loses and doubles nothing",
+  async (page) => {
+    await press(page, "Subagents");
+    await chat(page, "Go");
+    await see(page, ".subagent", "Shelf 1:");
+    await page.reload();
+    await see(page, "#subagent-counts", "1 running");
+
+    lastShelf.release("Shelf 2: 12 tins.");
+    await see(page, "#subagent-counts", "1 done");
+    await see(page, ".assistant", "Noted.");
+    await see(page, ".subagent .output", "24 tins");
+    assert.deepEqual(await shelves(page), [1, 2]);
+    assert.equal(await page.locator(".subagent .tool").count(), 1);
+    assert.equal(await page.locator(".results").count(), 1);
+
+    const timeline = await page.locator(".timeline > li").allInnerTexts();
+    await page.reload();
+    await see(page, ".subagent .output", "24 tins");
+    assert.deepEqual(await page.locator(".timeline > li").allInnerTexts(), timeline);
+    assert.equal(await page.locator(".results").count(), 1);
+  },
+  { script: clerkCounts },
+);
 
 pageTest(
   "a subagent can be cancelled, and one that a crash ended shows as failed",

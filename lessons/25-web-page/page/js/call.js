@@ -84,10 +84,22 @@ export function oneLine(values) {
 /** @param {string} diff in the unified format */
 export function diffView(diff) {
   const node = element("div", "diff");
-  for (const line of diff.replace(/\r?\n$/, "").split(/\r?\n/)) {
-    node.append(element("div", kindOfLine(line), spelledOut(line)));
+  const lines = diff.replace(/\r?\n$/, "").split(/\r?\n/);
+  for (const [index, line] of lines.entries()) {
+    const namesFile = headerStartsAt(lines, index) || headerStartsAt(lines, index - 1);
+    node.append(element("div", namesFile ? "place" : kindOfLine(line), spelledOut(line)));
   }
   return node;
+}
+
+/**
+ * Two lines, `--- old name` and `+++ new name`, come before a file's first `@@`. They are not a
+ * removed line and an added line.
+ * @param {string[]} lines
+ * @param {number} index
+ */
+function headerStartsAt(lines, index) {
+  return ["--- ", "+++ ", "@@"].every((start, offset) => lines[index + offset]?.startsWith(start));
 }
 
 /** @param {string} line */

@@ -96,6 +96,9 @@ function recallSent(event) {
 
 /** @param {(message: string) => Promise<void>} send @param {() => Promise<unknown>} stop */
 export function setUpComposer(send, stop) {
+  // The box is read-only until now, because `openDraft` would replace words typed earlier.
+  box.readOnly = false;
+
   /** @param {Event} event */
   const submit = (event) => {
     event.preventDefault();
