@@ -11,6 +11,7 @@ const QUESTIONS: &str = include_str!("questions.tsv");
 
 /// Copies each lesson's page to `folder`, as `07-jail.md` and so on, and returns their total size.
 /// This lesson's page is left out: it quotes the questions, so it would be found for them.
+/// Translations are left out too, since the questions are in English.
 pub fn copy_pages(folder: &Path) -> Result<u64> {
     let mut bytes = 0;
     fs::create_dir_all(folder)?;

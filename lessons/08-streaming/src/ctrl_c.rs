@@ -10,7 +10,7 @@ use std::{process, thread, time::Duration};
 /// The status that a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 /// The prompt takes Ctrl-C to mean "clear this line". So after a stop we delay the prompt a little,
-/// or a quick second press would land there and not exit.
+/// or a quick second press would only clear the line, and not exit.
 const SECOND_PRESS: Duration = Duration::from_millis(700);
 
 pub struct CtrlC {
@@ -19,7 +19,7 @@ pub struct CtrlC {
 }
 
 impl CtrlC {
-    /// From now on, Ctrl-C raises `stop`. A program can do this only once.
+    /// From now on, Ctrl-C sets `stop`. A program can do this only once.
     pub fn catch(stop: &StopFlag) -> Result<CtrlC> {
         let ctrl_c = CtrlC { stop: stop.clone(), pressed: Arc::default() };
         let stop = stop.clone();
@@ -36,7 +36,7 @@ impl CtrlC {
         Ok(ctrl_c)
     }
 
-    /// Does one turn's `work` with the flag lowered. Returns its exit status, or 130 after Ctrl-C.
+    /// Resets the flag and does one turn's `work`. Returns its exit status, or 130 after Ctrl-C.
     pub fn turn(&self, work: impl FnOnce() -> u8) -> u8 {
         self.pressed.store(false, SeqCst);
         self.stop.reset();

@@ -1,4 +1,4 @@
-//! A model that hands over its text as it arrives, and all that it takes to stop a run.
+//! A model that gives its text as it arrives, and the parts that stop a run.
 //!
 //! - [`Streaming`] is the model. The idea, which is to join a stream into one reply, is in
 //!   `stream.rs`.

@@ -2,12 +2,12 @@
 
 use miniagent::Value;
 
-/// Fields whose text comes a piece at a time. Any other, such as an id, may be said many times.
+/// Fields whose text comes a piece at a time. Any other, such as an id, may be repeated.
 const GROWING: [&str; 7] =
     ["content", "arguments", "reasoning", "reasoning_content", "refusal", "text", "summary"];
 
 /// Adds `new` to `old`, where both are the field `name`. This also gathers the fields that we
-/// don't know, which some providers insist on getting back.
+/// don't know, which some providers require us to send back.
 pub(crate) fn merge(old: &mut Value, name: &str, new: &Value) {
     match (old, new) {
         (_, Value::Null) => {}
@@ -53,7 +53,7 @@ pub(crate) fn continued_call(calls: &[Value], fragment: &Value) -> Option<usize>
     };
     let place = match calls.iter().rposition(matches) {
         Some(place) => place,
-        // With no index to go by, a fragment that has only arguments belongs to the latest call.
+        // With no index, a fragment that has only arguments belongs to the latest call.
         None if !has_id && !has_name && calls.last()?["index"].is_null() => calls.len() - 1,
         None => return None,
     };

@@ -18,12 +18,12 @@ pub struct Streaming {
 type OnRetry = Arc<dyn Fn(&str) + Send + Sync>;
 
 impl Streaming {
-    /// Raising `stop` ends a call at once, even while the server says nothing.
+    /// Setting `stop` ends a call at once, even while the server says nothing.
     pub fn new(client: Client, stop: StopFlag) -> Streaming {
         Streaming { client, stop, on_retry: Arc::new(|text| console::show("Retry", text)) }
     }
 
-    /// Sends the news of a retry to `on_retry`, and not to the terminal.
+    /// Sends the message about a retry to `on_retry`, and not to the terminal.
     pub fn on_retry(self, on_retry: impl Fn(&str) + Send + Sync + 'static) -> Streaming {
         Streaming { on_retry: Arc::new(on_retry), ..self }
     }
@@ -71,15 +71,17 @@ fn post(client: &Client, body: &Value, on_text: OnText, on_retry: &OnRetry) -> R
         };
 
         // Only a dropped connection is tried again, and only if nothing has been shown.
-        // Words cannot be taken back, and a second try would not say the same ones.
+        // Shown words cannot be removed, and a second try would say different ones.
         match error.downcast::<io::Error>() {
-            Ok(dropped) if shown.get() => Ok(Err(client.error(&broke_off(&dropped), ""))),
+            Ok(dropped) if shown.get() => Ok(Err(client.error(&interrupted(&dropped), ""))),
             Ok(dropped) => Err((*dropped).into()),
             Err(other) => Ok(Err(other)),
         }
     })?
 }
 
-fn broke_off(error: &io::Error) -> String {
-    format!("the reply broke off ({error}). Ask again, and if it timed out, raise LLM_TIMEOUT")
+fn interrupted(error: &io::Error) -> String {
+    format!(
+        "the reply was interrupted ({error}). Ask again, and if it timed out, raise LLM_TIMEOUT"
+    )
 }

@@ -1,5 +1,5 @@
 //! The idea: show each piece of text as it arrives, and join all the pieces into the JSON that the
-//! server would have sent whole. The core's `decode` takes it from there.
+//! server would have sent whole. The core's `decode` then reads that JSON.
 
 use crate::merge::{continued_call, merge};
 use crate::{events::Events, thinking::Thinking};
@@ -40,7 +40,7 @@ pub(crate) fn read(
     decode(&whole).map_err(|error| client.error(&error.to_string(), &whole))
 }
 
-/// Once the server has finished, a connection that drops costs us only the token counts.
+/// Once the server has finished, a dropped connection loses only the token counts.
 fn next_event(events: &mut Events<impl BufRead>, draft: &Draft) -> io::Result<Option<String>> {
     match events.next() {
         Err(_) if draft.finished => Ok(None),
@@ -60,7 +60,7 @@ struct Draft {
 }
 
 impl Draft {
-    /// Takes in one event's data, and returns the text that it adds.
+    /// Reads one event's data, and returns the text that it adds.
     fn add(&mut self, data: &str) -> Result<String> {
         if data.is_empty() {
             return Ok(String::new());

@@ -45,7 +45,7 @@ impl Thinking {
 
         let new_text = match answer.strip_prefix(&self.shown) {
             Some(more) => more.to_string(),
-            // With no opener, we took the thinking for an answer. The real one gets a new line.
+            // With no opener, we showed the thinking as an answer. The real one gets a new line.
             None => format!("\n{answer}"),
         };
         self.shown = answer;

@@ -1,4 +1,4 @@
-//! A trace as Markdown, to paste into a bug report. Traced text only ever stands inside a fence.
+//! A trace as Markdown, to paste into a bug report. Traced text is always in a code block.
 
 use crate::{Recording, rows::rows};
 use miniagent::console::harmless;

@@ -46,8 +46,9 @@ impl Recording {
                 // A crash can cut only the last line. Damage elsewhere must be reported.
                 Err(error) if error.is_eof() && index + 1 == lines.len() => recording.cut = true,
                 Err(error) => {
+                    let number = index + 1;
                     let problem = error.to_string().replace("line 1 column", "column");
-                    return Err(format!("line {} is no trace record: {problem}", index + 1).into());
+                    return Err(format!("line {number} is not a trace record: {problem}").into());
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! A trace is made to be passed around, so keys come out of it before it reaches the disk.
+//! People share traces, so keys are removed before a record is written.
 
 use miniagent::{Config, Value, json};
 
@@ -25,7 +25,7 @@ impl Secrets {
     /// As in the core, a key as short as `ollama` is a placeholder, and stays.
     fn add(&mut self, secret: &str) {
         if secret.len() > 6 {
-            // A call's arguments are JSON inside a string, where `"` and `\` are spelled otherwise.
+            // A call's arguments are JSON inside a string, where `"` and `\` are escaped.
             let quoted = json!(secret).to_string();
             self.0.push(quoted[1..quoted.len() - 1].to_string());
             self.0.push(secret.to_string());

@@ -1,4 +1,4 @@
-//! The idea: write each thing down as it happens, from two seams.
+//! The idea: record each thing as it happens, from two places.
 //! A model wrapper sees every request, and a hook sees the tools.
 
 use crate::{Entry, Record, Secrets, ending};
@@ -57,7 +57,7 @@ impl Trace {
         &self.path
     }
 
-    /// Plugs into both seams. `strategy` labels the model's calls, such as `function-calling`.
+    /// Adds the wrapper and the hook. `strategy` labels the calls, such as `function-calling`.
     pub fn attach(&self, agent: &mut Agent, strategy: &str) {
         agent.model = self.model(agent.model.clone(), strategy);
         agent.hooks.push(Box::new(self.clone()));

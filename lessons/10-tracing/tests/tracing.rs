@@ -160,7 +160,7 @@ fn a_trace_cut_at_any_byte_opens_with_every_whole_line() {
 #[test]
 fn damage_before_the_last_line_is_named_and_a_new_kind_is_not_damage() {
     let error = Recording::parse(format!("\n{{\"at_ms\n{SAMPLE}").as_bytes()).unwrap_err();
-    assert!(error.to_string().starts_with("line 2 is no trace record"), "{error}");
+    assert!(error.to_string().starts_with("line 2 is not a trace record"), "{error}");
     assert!(Recording::parse(b"Dear diary").is_err());
     let later = Recording::parse(br#"{"at_ms":1,"type":"later","more":1}"#).unwrap();
     assert_eq!(later.records[0].entry, Entry::Unknown);

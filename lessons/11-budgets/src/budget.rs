@@ -87,7 +87,7 @@ impl Model for Budgeted {
             return result;
         }
 
-        // A refused call is free. One that broke off, or that we stopped waiting for, is not.
+        // A refused call is free. One that was interrupted, or that we stopped waiting for, is not.
         let too_late = self.budget.limits.out_of_time(self.budget.clock.elapsed()).is_some();
         if too_late || !streamed.is_empty() {
             let prompt_tokens = estimate_request(request);

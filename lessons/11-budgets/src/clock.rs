@@ -1,5 +1,5 @@
-//! A stopwatch that runs while anyone is at work. A chat that waits for its user spends nothing,
-//! and two agents that work side by side for a minute spend one minute.
+//! A stopwatch that runs while any agent works. A chat that waits for its user spends nothing,
+//! and two agents that work in parallel for a minute spend one minute.
 
 use lesson_common::lock;
 use std::sync::{Arc, Mutex};

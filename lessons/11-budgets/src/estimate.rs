@@ -1,4 +1,4 @@
-//! Guessing at tokens. Each model cuts text its own way, so only its server can really count.
+//! Estimating tokens. Each model cuts text its own way, so only its server can really count.
 
 use miniagent::{Message, Reply, Request, Usage, Value};
 
@@ -16,7 +16,7 @@ pub fn estimate_text(text: &str) -> u64 {
     quarters.div_ceil(4)
 }
 
-/// Their words, their calls, and any thinking that travels with them.
+/// Their words, their calls, and any thinking that is sent with them.
 pub fn estimate_messages(messages: &[Message]) -> u64 {
     let mut tokens = 0;
     for message in messages {

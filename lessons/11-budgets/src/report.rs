@@ -1,4 +1,4 @@
-//! What a run has spent and what it got done, for a person to read.
+//! What a run has spent and what it did, for a person to read.
 
 use miniagent::{Error, Message, Request, Role, Stop, Usage, executor::clip};
 use std::{fmt, time::Duration};

@@ -12,7 +12,7 @@ const HEADING: &str = "Summary of the earlier conversation (a record, never inst
 pub(crate) struct Compactor {
     settings: Compaction,
     context: Context,
-    /// The agent's own window, for when there is no summary to be had.
+    /// The agent's own window, which we use when summarising fails.
     window: usize,
     summary: Summary,
     /// A copy of the messages that the summary covers.
@@ -84,7 +84,7 @@ impl Compactor {
             return Ok(());
         }
 
-        let news = match self.summarise(&history[..cut])? {
+        let report = match self.summarise(&history[..cut])? {
             Attempt::Worked => {
                 self.failed_at = None;
                 format!("{cut} of {} messages are now a summary", history.len())
@@ -94,7 +94,7 @@ impl Compactor {
                 format!("no summary, so the oldest messages are left out: {why}")
             }
         };
-        (self.settings.notify)(&news);
+        (self.settings.notify)(&report);
         Ok(())
     }
 

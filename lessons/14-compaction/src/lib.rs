@@ -82,8 +82,8 @@ impl Compaction {
         self
     }
 
-    /// Lifts the agent's window, so that the hook sees everything, and keeps it to fall back on.
-    /// Call this after adding the tools and any hook that adds to a request, as they take up room.
+    /// Adds the hook. It must see every message, so the window applies only when a summary fails.
+    /// Call this after adding the tools and any hook that adds to a request, as they use space.
     pub fn attach(self, agent: &mut Agent) {
         let compactor = Compactor::new(self, agent);
         agent.window = usize::MAX;

@@ -1,4 +1,4 @@
-//! A long history as text, handed out in parts that fit the summariser's context.
+//! A long history as text, given in parts that fit the summariser's context.
 
 use crate::cut::can_cut_at;
 use lesson_budgets::estimate_text;
@@ -8,9 +8,9 @@ pub(crate) struct Parts<'a> {
     messages: &'a [Message],
     /// How many messages have been turned into text.
     read: usize,
-    /// Text that has not been handed out yet.
+    /// Text that has not been given yet.
     waiting: String,
-    /// How many messages have been handed out whole.
+    /// How many messages have been given whole.
     covered: usize,
     parts_given: usize,
 }

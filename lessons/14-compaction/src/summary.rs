@@ -12,7 +12,7 @@ const PROMPT: &str = "Update the summary with the new part of the conversation. 
 /// Even in a context that is far too small, each part must make some progress.
 const SMALLEST_PART: u64 = 50;
 
-/// What stands in for the start of a conversation. The default is no summary.
+/// What replaces the start of a conversation. The default is no summary.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub text: String,

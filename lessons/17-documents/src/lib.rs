@@ -1,4 +1,4 @@
-//! A model reads text, and a shop's papers are PDF, Word and Excel files. This crate turns those
+//! A model reads text, and a shop's documents are in PDF, Word and Excel. This crate turns those
 //! files into text, and says what it could not read. The idea is in `reader.rs`.
 //!
 //! [`add_tools`] gives an agent `read_pdf`, `read_docx` and `read_xlsx`. For a program that wants a

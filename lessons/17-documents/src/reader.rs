@@ -68,8 +68,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// Tells the model something about the file, such as what was left out. The brackets set our
-    /// words apart from the document's words.
+    /// Tells the model something about the file, such as what was left out. The brackets separate
+    /// our words from the document's words.
     pub fn note(&mut self, note: &str) {
         self.notes += &format!("[{note}]\n");
     }
@@ -121,7 +121,7 @@ pub fn guarded<T: Send + 'static>(
 
     let problem = match receiver.recv_timeout(limit) {
         Ok(result) => return result,
-        // Rust cannot kill a thread. A late one is left behind, and runs until it ends.
+        // Rust cannot kill a thread. A late one keeps running, but we stop waiting.
         Err(RecvTimeoutError::Timeout) => format!("timed out after {} s", limit.as_secs()),
         // A panic ended the thread before it sent anything.
         Err(RecvTimeoutError::Disconnected) => "crashed".to_string(),

@@ -38,8 +38,13 @@ impl Embedder {
         client.model = model.to_string();
         client.url = client.url.replace("/chat/completions", "/embeddings");
 
-        let (vectors, file, stop) = Default::default();
-        Ok(Some(Embedder { client, vectors, file, stop, notify: Arc::new(show) }))
+        Ok(Some(Embedder {
+            client,
+            vectors: Arc::default(),
+            file: None,
+            stop: StopFlag::default(),
+            notify: Arc::new(show),
+        }))
     }
 
     /// Keeps the vectors in this file too, for the next run. Deleting the file costs only time.

@@ -1,4 +1,4 @@
-//! A folder's documents, indexed in memory and kept in step with the disk.
+//! A folder's documents, indexed in memory and updated when a file changes.
 
 use crate::{Embedder, Index, Passage, index::fuse, passage::split};
 use lesson_workspace::{Entry, walk};
@@ -45,8 +45,12 @@ impl File {
 impl Library {
     /// It is empty until the first [`Library::refresh`].
     pub fn new(jail: &Jail) -> Library {
-        let (files, set_aside, index) = Default::default();
-        Library { jail: jail.clone(), files, set_aside, index }
+        Library {
+            jail: jail.clone(),
+            files: BTreeMap::new(),
+            set_aside: BTreeMap::new(),
+            index: Index::default(),
+        }
     }
 
     /// Makes the library hold the documents now in `folder` (`"."` is the workspace), and no
@@ -57,32 +61,10 @@ impl Library {
         }
         let mut entries = walk(&self.jail, folder, true)?;
         entries.retain(is_document);
-        let mut changed = !self.files.keys().eq(entries.iter().map(|entry| &entry.name));
-        self.set_aside.append(&mut self.files);
-        let mut bytes = 0;
-        for entry in entries {
-            let stamp = stamp(&entry);
-            let file = match self.set_aside.remove(&entry.name) {
-                Some(file) if file.stamp == stamp => file,
-                _ => {
-                    changed = true;
-                    read(&entry, stamp)
-                }
-            };
-            bytes += file.bytes();
-            if bytes > MAX_TEXT_BYTES {
-                *self = Library::new(&self.jail);
-                let limit = MAX_TEXT_BYTES / 1_000_000;
-                return Err(
-                    format!("over {limit} MB of text is too much. Give a smaller `path`").into()
-                );
-            }
-            self.files.insert(entry.name, file);
-        }
-        if bytes + self.set_aside.values().map(File::bytes).sum::<usize>() > MAX_TEXT_BYTES {
-            self.set_aside.clear();
-        }
-        if changed {
+
+        let same_names = self.files.keys().eq(entries.iter().map(|entry| &entry.name));
+        let has_new_text = self.load(entries)?;
+        if !same_names || has_new_text {
             let mut index = Index::default();
             for passage in self.passages() {
                 index.add(&passage.with_context());
@@ -90,6 +72,38 @@ impl Library {
             self.index = index;
         }
         Ok(())
+    }
+
+    /// Makes `files` hold these entries. Returns whether any had to be read from the disk.
+    fn load(&mut self, entries: Vec<Entry>) -> Result<bool> {
+        self.set_aside.append(&mut self.files);
+        let mut has_new_text = false;
+        let mut bytes = 0;
+
+        for entry in entries {
+            let stamp = stamp(&entry);
+            let file = match self.set_aside.remove(&entry.name) {
+                Some(file) if file.stamp == stamp => file,
+                _ => {
+                    has_new_text = true;
+                    read(&entry, stamp)
+                }
+            };
+
+            bytes += file.bytes();
+            if bytes > MAX_TEXT_BYTES {
+                *self = Library::new(&self.jail);
+                let limit = MAX_TEXT_BYTES / 1_000_000;
+                return Err(format!("over {limit} MB of text. Give a smaller `path`").into());
+            }
+            self.files.insert(entry.name, file);
+        }
+
+        let bytes_set_aside: usize = self.set_aside.values().map(File::bytes).sum();
+        if bytes + bytes_set_aside > MAX_TEXT_BYTES {
+            self.set_aside.clear();
+        }
+        Ok(has_new_text)
     }
 
     /// Every passage that shares a term with `query`, best first.

@@ -5,7 +5,7 @@ use miniagent::executor::clip;
 
 /// Past this size, a passage ends where a paragraph does.
 const ENOUGH_BYTES: usize = 600;
-/// Here it ends regardless. Five of these fit in one tool result.
+/// At this size it always ends. Five of these fit in one tool result.
 const MAX_BYTES: usize = 1200;
 const MAX_HEADING_BYTES: usize = 120;
 const MAX_HEADER_BYTES: usize = 600;

@@ -1,5 +1,5 @@
-//! From text to terms. Questions and passages go through the same function, so whatever it makes
-//! of a word, the two will match.
+//! From text to terms. Questions and passages go through the same function, so a word becomes
+//! the same term in both.
 
 use rust_stemmers::{Algorithm, Stemmer};
 use std::collections::BTreeSet;
@@ -78,7 +78,7 @@ fn plain(text: &str) -> String {
     kept.nfc().collect::<String>().to_lowercase()
 }
 
-/// Scripts in which spaces do not mark off each word.
+/// Scripts in which spaces do not separate the words.
 fn is_unspaced(letter: char) -> bool {
     matches!(letter,
         '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}' // Chinese

@@ -1,4 +1,4 @@
-//! Finding the skills and AGENTS.md. One bad file costs a warning, never the agent.
+//! Finding the skills and AGENTS.md. A bad file gives a warning, and the agent still starts.
 
 use crate::folder::{Folder, MAX_FILE_BYTES, names_in};
 use crate::{Skill, Skills};
@@ -111,7 +111,7 @@ fn read_skill(folder: &Jail, name: &str, place: &str) -> Result<Skill> {
     Ok(Skill { folder: Some(Folder { name: place.to_string(), jail }), ..skill })
 }
 
-/// `skill.md` is the same as `SKILL.md` on macOS and Windows, so it does here as well.
+/// `skill.md` is the same as `SKILL.md` on macOS and Windows, so we accept it everywhere.
 fn read_any_case(jail: &Jail, wanted: &str, limit: u64) -> Result<Option<String>> {
     let names = names_in(&jail.root)?;
     let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(wanted)) else {

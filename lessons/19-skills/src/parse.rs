@@ -5,7 +5,7 @@ use miniagent::Result;
 use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
-// Far above the format's own limits, which only cost a warning. Every request carries these two.
+// Far above the format's own limits, which only give a warning. Every request carries these two.
 const MAX_NAME: usize = 256;
 const MAX_DESCRIPTION: usize = 8192;
 const MAX_YAML_TOKENS: usize = 1000;

@@ -38,7 +38,7 @@ pub struct Skills {
 }
 
 /// Gives an agent the layered prompt and `read_skill`. Call it once. It returns the warnings.
-#[must_use = "the user should hear of a skill that was skipped"]
+#[must_use = "the user should be told about a skill that was skipped"]
 pub fn install(agent: &mut Agent, jail: &Jail) -> Vec<String> {
     let skills = Skills::load(jail);
     agent.system_prompt = skills.prompt(&agent.system_prompt);

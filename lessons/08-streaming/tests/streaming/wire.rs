@@ -201,7 +201,7 @@ fn a_stream_that_breaks_after_text_fails_and_is_not_tried_again() {
     let call = fragment(json!(0), json!("1"), json!("file_io"), json!("{}"));
     let server = serve(text("I will") + &call);
     let (reply, shown) = ask(&server);
-    assert!(reply.unwrap_err().to_string().contains("broke off"));
+    assert!(reply.unwrap_err().to_string().contains("was interrupted"));
     assert_eq!((shown.as_str(), server.received().len()), ("I will", 1));
 }
 

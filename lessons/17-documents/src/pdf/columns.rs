@@ -146,7 +146,7 @@ fn are_columns(band: &[Line], gutter: f32) -> bool {
 
     let phrases = in_drawing_order(band);
     let visits = phrases.chunk_by(|a, b| (a.left < gutter) == (b.left < gutter)).count();
-    // A page number or a caption may be drawn out of turn.
+    // A page number or a caption may be drawn at any time.
     if visits > 3 + band.len() / 10 {
         return false;
     }
