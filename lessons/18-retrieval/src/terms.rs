@@ -5,6 +5,12 @@ use rust_stemmers::{Algorithm, Stemmer};
 use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
+/// Questions are full of these words. Documents rarely say `I` or `my`, so BM25 would count them as
+/// rare words, and rank by them.
+const QUESTION_WORDS: &str = "i me my we our you your \
+    how what when where which who why \
+    am is are was were do does did can could would should";
+
 /// Words in lower case, cut to their English stem. Chinese has no spaces to split at, so it gives
 /// each character and each pair of neighbours: `绿茶` is then found inside `龙井绿茶`.
 pub fn terms(text: &str) -> Vec<String> {
@@ -65,6 +71,12 @@ pub(crate) fn query_terms(query: &str) -> BTreeSet<String> {
             all => wanted.extend(all.iter().cloned()),
         }
     }
+
+    let question_words = BTreeSet::from_iter(terms(QUESTION_WORDS));
+    if wanted.is_subset(&question_words) {
+        return wanted; // there is nothing else to look for
+    }
+    wanted.retain(|term| !question_words.contains(term));
     wanted
 }
 

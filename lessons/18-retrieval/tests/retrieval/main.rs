@@ -79,6 +79,13 @@ fn a_rare_word_beats_a_repeated_common_one_and_a_short_text_a_long_one() {
 }
 
 #[test]
+fn the_words_that_make_a_question_count_only_when_there_are_no_others() {
+    let texts = ["How can I help?", "Refunds take a week."];
+    assert_eq!(order(&texts, "How can I get my refund?"), [1]);
+    assert_eq!(order(&texts, "How can I?"), [0]);
+}
+
+#[test]
 fn case_endings_accents_and_wide_letters_do_not_matter() {
     assert_eq!(terms("REFUNDED Cafés ＰＤＦ max_steps"), terms("refund cafe pdf max step"));
 }
