@@ -30,10 +30,11 @@ impl Hook for Compactor {
             self.forget();
         }
 
-        if self.context.is_crowded(&self.request(system, history)) {
-            self.compact(history)?;
-        }
         let mut request = self.request(system, history);
+        if self.context.is_crowded(&request) {
+            self.compact(history, self.context.to_keep(&request[0]))?;
+            request = self.request(system, history);
+        }
         self.covered = history[..self.summary.covers].to_vec();
 
         // A summary is not always enough, and the request must still fit.
@@ -72,15 +73,13 @@ impl Compactor {
         request
     }
 
-    /// Summarises all but the latest quarter of a context.
-    fn compact(&mut self, history: &[Message]) -> Result<()> {
-        let quarter = self.context.quarter();
-        let cut = choose_cut(history, quarter).max(self.summary.covers);
+    /// Summarises everything except the latest `keep` tokens.
+    fn compact(&mut self, history: &[Message], keep: u64) -> Result<()> {
+        let cut = choose_cut(history, keep).max(self.summary.covers);
 
         // A small gain is not worth a call and an empty cache. After a failure, too, we wait.
         let gain = estimate_messages(&history[self.summary.covers..cut]);
-        let since_failure = estimate_messages(&history[self.failed_at.unwrap_or(0)..]);
-        if gain < quarter || since_failure < quarter {
+        if gain < keep || self.failed_recently(history) {
             return Ok(());
         }
 
@@ -129,6 +128,11 @@ impl Compactor {
             self.context.correct(&request, &reply);
         }
         Ok(Attempt::Worked)
+    }
+
+    fn failed_recently(&self, history: &[Message]) -> bool {
+        let Some(failed_at) = self.failed_at else { return false };
+        estimate_messages(&history[failed_at..]) < self.context.quarter()
     }
 
     /// A program can put other messages into memory, and then our summary is not about them.

@@ -33,6 +33,14 @@ impl Context {
         self.quarter() * 3
     }
 
+    /// How much recent history to keep after a summary. That is a quarter of the context, or less
+    /// if the tools and the `system` message leave little room.
+    pub fn to_keep(&self, system: &Message) -> u64 {
+        let fixed = self.size_of(std::slice::from_ref(system));
+        let for_history = self.room().saturating_sub(fixed);
+        (for_history / 2).clamp(self.quarter() / 4, self.quarter())
+    }
+
     /// The size of a request that has these messages and the agent's tools.
     pub fn size_of(&self, messages: &[Message]) -> u64 {
         estimate_messages(messages) + self.tool_tokens

@@ -68,3 +68,13 @@ fn one_step_that_overflows_the_context_is_shortened_in_the_request_alone() {
     assert!(sent.starts_with("sencha;") && sent.contains("ask for a smaller part"));
     assert!(!json!(agent.memory.messages).to_string().contains("[cut:"));
 }
+
+#[test]
+fn room_is_left_for_the_reply_when_the_system_prompt_fills_half_the_context() {
+    let model = crate::talker();
+    let mut agent = crate::agent(&model, &crate::summariser());
+    agent.system_prompt = "word".repeat(crate::LIMIT as usize / 2);
+
+    crate::chat(&mut agent, 40);
+    assert!(crate::all_fit(&model));
+}
