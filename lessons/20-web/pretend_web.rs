@@ -36,7 +36,7 @@ impl Web {
             "both.test" => Ok(vec![SUPPLIER, REGISTER]),
             "changing.test" if asked_before => Ok(vec![REGISTER]),
             "changing.test" => Ok(vec![SUPPLIER]),
-            _ => Err("there is no such host. This pretend web starts at http://tea.test/".into()),
+            _ => Err("there is no such host. This simulated web starts at http://tea.test/".into()),
         }
     }
 

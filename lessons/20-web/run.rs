@@ -1,4 +1,4 @@
-//! Puts your `fetch` in an agent, on a pretend web: `cargo lesson run 20`.
+//! Puts your `fetch` in an agent, on a simulated web: `cargo lesson run 20`.
 
 #[cfg_attr(feature = "exercise", path = "exercise.rs")]
 #[cfg_attr(not(feature = "exercise"), path = "solution.rs")]
@@ -25,14 +25,14 @@ impl Tool for FetchPage {
 }
 
 fn main() -> ExitCode {
-    Lesson::new(20, "The agent reads a pretend web with your fetch.").start_run(offline, live)
+    Lesson::new(20, "The agent reads a simulated web with your fetch.").start_run(offline, live)
 }
 
 fn agent(lesson: &Lesson, model: Arc<dyn Model>, web: &Arc<Web>) -> Result<Agent> {
     let mut agent = lesson.agent(model)?;
     agent.tools.by_name.remove("search");
     agent.tools.add(FetchPage(web.clone()));
-    show("Web", "The web here is pretend. It starts at http://tea.test/");
+    show("Web", "The web here is simulated. It starts at http://tea.test/");
     Ok(agent)
 }
 

@@ -22,7 +22,7 @@ impl Tool for Delegate {
     /// child's answer and nothing more. Any other ending is an `Err` that says what happened.
     fn call(&self, args: &Value) -> Result<String> {
         // TODO: build the child, run it, and turn its `Outcome` into a result.
-        Err("delegate is not written yet".into())
+        Err("`call` in exercise.rs is not written yet".into())
     }
 }
 

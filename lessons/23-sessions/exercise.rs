@@ -12,13 +12,13 @@ use rusqlite::Connection;
 /// If any message cannot be stored, this returns the error, and none of them is stored.
 pub fn save_step(database: &mut Connection, session: &str, step: &[Message]) -> Result<()> {
     // TODO: insert a row for each message, all in one transaction.
-    Err("save_step is not written yet".into())
+    Err("`save_step` in exercise.rs is not written yet".into())
 }
 
 /// The messages of this session alone, oldest first.
 pub fn load(database: &Connection, session: &str) -> Result<Vec<Message>> {
     // TODO: select the session's rows in order, and turn each `body` back into a message.
-    Err("load is not written yet".into())
+    Err("`load` in exercise.rs is not written yet".into())
 }
 
 #[cfg(test)]
