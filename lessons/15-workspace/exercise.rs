@@ -12,7 +12,7 @@ impl Tool for EditFile {
             "description": "Change part of a file: replace old_text with new_text.",
             "parameters": {"type": "object", "required": ["path", "old_text", "new_text"],
                 "properties": {
-                    "path": {"type": "string"},
+                    "path": {"type": "string", "description": "The file's name"},
                     "old_text": {"type": "string", "description": "Exact text now in the file"},
                     "new_text": {"type": "string"}}}})
     }

@@ -29,7 +29,7 @@ impl Tool for Grep {
                 "glob": {"type": "string", "description": "File name pattern"},
                 "case_insensitive": {"type": "boolean"},
                 "output_mode": {"type": "string", "enum": MODES,
-                    "description": "content shows the lines"},
+                    "description": "Use content to see the matching lines"},
                 "offset": {"type": "integer"}}}})
     }
 

@@ -15,7 +15,7 @@ pub struct ApplyPatch(pub Workspace);
 impl Tool for ApplyPatch {
     fn spec(&self) -> Value {
         let edit = json!({"type": "object", "required": ["path", "action"], "properties": {
-            "path": {"type": "string"},
+            "path": {"type": "string", "description": "The file's name"},
             "action": {"type": "string", "enum": ACTIONS},
             "old_text": {"type": "string"},
             "new_text": {"type": "string"}}});

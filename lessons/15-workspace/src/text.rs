@@ -20,8 +20,12 @@ pub fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
     if !path.exists() {
         return Err(format!("there is no file {name:?}. Use list_dir to see what there is").into());
     }
+    if path.is_dir() {
+        let advice = "Call again with a file's name as `path`, or use list_dir";
+        return Err(format!("{name:?} is a folder. {advice}").into());
+    }
     if !path.is_file() {
-        return Err(format!("{name:?} is not a plain file. For a folder, use list_dir").into());
+        return Err(format!("{name:?} is a pipe or a device. Try another file").into());
     }
 
     check_size(path.metadata()?.len()).map_err(|error| format!("{name:?} is {error}"))?;
@@ -32,7 +36,7 @@ pub fn read_bytes(path: &Path, name: &str) -> Result<Vec<u8>> {
 pub fn read_text(path: &Path, name: &str) -> Result<String> {
     let bytes = read_bytes(path, name)?;
     if let Some(tool) = document_reader(path) {
-        let advice = format!("Use {tool} or read_document, if you have one of them");
+        let advice = format!("Call read_document or {tool} now, with the same `path`");
         return Err(format!("{name:?} is a document, not plain text. {advice}").into());
     }
 

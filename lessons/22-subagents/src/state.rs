@@ -20,7 +20,7 @@ impl State {
     pub fn find(&mut self, task_id: &str) -> Result<&mut Child> {
         let Some(place) = self.children.iter().position(|child| child.task_id == task_id) else {
             let advice = match self.children.last() {
-                Some(newest) => format!("The newest is {}", newest.task_id),
+                Some(newest) => format!("Call again with the newest, {}", newest.task_id),
                 None => "Start one with spawn".to_string(),
             };
             return Err(format!("no subagent has the id {task_id:?}. {advice}").into());

@@ -184,7 +184,8 @@ impl Tool for Cancel {
 
 fn spec_with_id(name: &str, description: &str) -> Value {
     json!({"name": name, "description": description, "parameters": {"type": "object",
-        "required": ["task_id"], "properties": {"task_id": {"type": "string"}}}})
+        "required": ["task_id"], "properties": {
+            "task_id": {"type": "string", "description": "The id from spawn, such as sub-1"}}}})
 }
 
 fn task_id(args: &Value) -> Result<String> {

@@ -3,7 +3,7 @@
 
 use crate::preview::{CheckFirst, with_diffs};
 use crate::{Parts, notes, read_document, spending::Counted, stoppable};
-use lesson_budgets::{Budget, Budgeted, estimate_tools};
+use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
 use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
 use lesson_executor::Parallel;
@@ -145,10 +145,10 @@ impl Parts {
 
     /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
     fn compaction(&self, agent: &Agent, budget: &Budget) -> Result<Compaction> {
-        let needed = estimate_tools(&agent.tools.specs());
+        let needed = estimate_tools(&agent.tools.specs()) + estimate_text(&agent.system_prompt);
         let room = u64::from(self.config.positive("CONTEXT_TOKENS", "4096")?);
-        if self.model.is_none() && needed > room / 2 {
-            let problem = format!("the tools fill over half of {room} tokens");
+        if self.model.is_none() && needed > room / 3 {
+            let problem = format!("tools and instructions fill over a third of {room} tokens");
             let advice = "Give the model a longer context, and set CONTEXT_TOKENS to match";
             self.say_once("Warning", &format!("{problem}. {advice}"));
         }

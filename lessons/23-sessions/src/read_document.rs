@@ -25,7 +25,7 @@ impl Tool for ReadDocument {
     fn spec(&self) -> Value {
         json!({"name": "read_document", "description": "Read a PDF, Word or Excel file.",
             "parameters": {"type": "object", "required": ["path"], "properties": {
-                "path": {"type": "string"},
+                "path": {"type": "string", "description": "The file's name"},
                 "pages": {"type": "string", "description": "PDF pages. Default: all"},
                 "sheet": {"type": "string", "description": "Excel sheet. Default: the first"},
                 "range": {"type": "string", "description": "Excel cells. Default: all"},

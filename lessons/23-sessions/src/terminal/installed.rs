@@ -86,12 +86,8 @@ fn read_arguments() -> Result<(HashMap<String, String>, Vec<String>)> {
 
 /// `--data DIR`, for `--data`.
 fn usage_of(flag: &str) -> Option<&'static str> {
-    for (usage, _) in FLAGS.into_iter().chain(BASIC_FLAGS) {
-        if usage.split(' ').next() == Some(flag) {
-            return Some(usage);
-        }
-    }
-    None
+    let mut usages = FLAGS.into_iter().chain(BASIC_FLAGS).map(|(usage, _)| usage);
+    usages.find(|usage| usage.split(' ').next() == Some(flag))
 }
 
 fn usage(name: &str) -> String {

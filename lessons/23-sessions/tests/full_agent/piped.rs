@@ -88,6 +88,14 @@ fn a_long_session_shows_the_progress_of_its_summary_only_the_first_time() {
 }
 
 #[test]
+fn a_context_with_little_room_for_files_is_a_warning() {
+    let user = echo();
+    let with = |size| finish(user.command(&user.program).arg("Hi").env("CONTEXT_TOKENS", size), "");
+    assert_has(&with("4096").stderr, "set CONTEXT_TOKENS");
+    assert!(!with("8192").stderr.contains("CONTEXT_TOKENS"));
+}
+
+#[test]
 fn an_unused_file_base_dir_is_a_warning() {
     let user = echo();
     let with =
