@@ -29,7 +29,7 @@ impl Tool for Grep {
                 "glob": {"type": "string", "description": "File name pattern"},
                 "case_insensitive": {"type": "boolean"},
                 "output_mode": {"type": "string", "enum": MODES,
-                    "description": "Use content to see the matching lines"},
+                    "description": "content shows the lines"},
                 "offset": {"type": "integer"}}}})
     }
 
