@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { IS_FIREFOX, launch } from "./browser.js";
+import { launch } from "./browser.js";
 import { Model } from "./model.js";
 import { Server } from "./server.js";
 
@@ -25,14 +25,13 @@ after(() => browser.close());
  */
 export function pageTest(name, body, { script, settings, flags = [], ...options } = {}) {
   test(name, async () => {
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const context = await browser.newContext({ permissions, ...options });
     const model = new Model(script ?? (() => ({ status: 400 })));
     await model.start();
     const server = new Server();
     server.flags = script ? ["--live", ...flags] : flags;
     server.settings = { ...settingsFor(model), ...settings };
-    // Firefox has no permissions with these names.
-    const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
-    const context = await browser.newContext({ permissions, ...options });
     try {
       await server.start();
       const page = await context.newPage();
