@@ -75,7 +75,12 @@ impl Tool for NarrowTool {
             args["text"] = json!(self.as_new_line(&args)?);
         }
         args["action"] = json!(action);
-        self.file_io.call(&args)
+        let result = self.file_io.call(&args)?;
+
+        match args["folder"].as_str() {
+            Some(folder) if action == "list" => Ok(as_paths(folder, &result)),
+            _ => Ok(result),
+        }
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -92,4 +97,14 @@ impl NarrowTool {
         let text = text_arg(args, "text")?;
         Ok(format!("{start}{}\n", text.trim_matches(['\r', '\n'])))
     }
+}
+
+/// A model passes a listed name to the next tool as it is. So the name must be a whole path.
+fn as_paths(folder: &str, listing: &str) -> String {
+    let folder = folder.trim_end_matches('/');
+    if folder.is_empty() || folder == "." || listing == "(empty folder)" {
+        return listing.to_string();
+    }
+    let paths: Vec<String> = listing.lines().map(|name| format!("{folder}/{name}")).collect();
+    paths.join("\n")
 }

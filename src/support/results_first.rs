@@ -19,7 +19,7 @@ impl Executor for ResultsFirst {
             let writes = name == "write_file" || name == "append_file";
             if writes && !news.is_empty() {
                 let news = news.join(" ");
-                let reason = format!("not written yet. {news} Call {name} again with that result");
+                let reason = format!("not written yet. {news} Now use {name} to save the result");
                 observations.push(Observation::error(&reason));
                 continue;
             }
@@ -30,7 +30,9 @@ impl Executor for ResultsFirst {
                     news.push(format!("The calculator has now given {}.", observation.text));
                 }
                 ("read_file", true) => news.push("You can now see the file's text.".to_string()),
-                ("calculator" | "read_file", false) => news.push(format!("First fix {name}.")),
+                ("calculator" | "read_file", false) => {
+                    news.push(format!("First make {name} work."))
+                }
                 _ => {}
             }
             observations.push(observation);

@@ -92,3 +92,11 @@ fn a_write_after_a_read_or_a_failed_sum_in_the_same_reply_is_sent_back() {
         assert_eq!(setup.read("a.txt"), "before");
     }
 }
+
+#[test]
+fn a_listed_name_can_be_read_as_it_is() {
+    let list = |folder| ("list_folder", json!({"folder": folder}));
+    let write = ("write_file", json!({"filename": "notes/a.txt", "text": "tea"}));
+    let setup = Setup::scripted([calls([write, list("notes"), list("notes/")]), say("ok")]);
+    setup.run(&["task"]).ended(0, &["[Observe] notes/a.txt\n[Observe] notes/a.txt\n"]);
+}
