@@ -207,7 +207,7 @@ impl Agent {
     }
 }
 
-/// The standing instructions. They hold no date or time, because a server saves
+/// Instructions for every chat. They hold no date or time, because a server saves
 /// work when a request starts with the same text as the one before.
 const SYSTEM_PROMPT: &str = "You are an assistant with tools, working in the user's folder. \
     To learn what is in a file, read it. Use the calculator for all arithmetic. \

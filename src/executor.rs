@@ -48,7 +48,7 @@ fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
     tool.call(&arguments)
 }
 
-/// What came of a call. The model sees only `text`. The rest is for hooks.
+/// A call's result or error. The model sees only `text`. The rest is for hooks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Observation {

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// Our standing instructions to the model.
+    /// Our instructions to the model, for the whole chat.
     System,
     /// The person.
     User,

@@ -15,7 +15,7 @@ impl Tool for Stock {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        // TODO: answer as in "12 tins", with or without capital letters in the tea's name.
+        // TODO: answer as in "12 tins". `Sencha` and `sencha` are the same tea.
         // For a tea that we don't sell, return an error that names the teas that we do sell.
         Ok(String::new())
     }

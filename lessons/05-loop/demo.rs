@@ -19,7 +19,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let multiply = call("calculator", json!({"expression": "4*12"}));
 
     heading("A run that goes well");
-    let model = Scripted::new([read("order.txt"), multiply, say("It comes to 48.")]);
+    let model = Scripted::new([read("order.txt"), multiply, say("The total is 48.")]);
     run(&mut lesson.agent(model.clone())?);
     let sizes: Vec<usize> = model.requests().iter().map(|request| request.messages.len()).collect();
     println!("Messages in each request: {sizes:?}");
@@ -39,6 +39,6 @@ fn demo(lesson: &Lesson) -> Result<()> {
 }
 
 fn run(agent: &mut Agent) {
-    let outcome = show_turn(agent, "What does the order in order.txt come to?");
+    let outcome = show_turn(agent, "What is the total price in order.txt?");
     println!("=> {outcome:?}");
 }

@@ -25,11 +25,11 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let add = call("calculator", json!({"expression": "900+340+60"}));
     let save =
         call("file_io", json!({"action": "write", "filename": "total.txt", "content": "1300"}));
-    let answer = say("March came to 1300, which is saved in total.txt.");
+    let answer = say("March cost 1300, which is saved in total.txt.");
     let first_plan = say("1. Read expenses.csv\n2. Add the amounts\n3. Write total.txt");
 
     heading("No plan");
-    let model = Scripted::new([list.clone(), read.clone(), add.clone(), say("It came to 1300.")]);
+    let model = Scripted::new([list.clone(), read.clone(), add.clone(), say("The sum is 1300.")]);
     show_turn(&mut lesson.agent(model.clone())?, GOAL);
     sum_up(lesson, &model)?;
 

@@ -18,7 +18,7 @@ const STAGES: [(&str, Check); 5] = [
     ("stage_5:_it_loops,_with_a_bound,_and_sends_errors_too", stage_5),
 ];
 
-/// How many stages hold, and what the next one lacks if there is a next one.
+/// How many stages pass, and what the next one lacks if there is a next one.
 pub fn progress(program: &str) -> (usize, Option<String>) {
     for (index, (_, check)) in STAGES.iter().enumerate() {
         if let Err(lack) = check(program) {
@@ -97,7 +97,9 @@ fn stage_3(program: &str) -> Result<(), String> {
 fn stage_4(program: &str) -> Result<(), String> {
     let run = Run::new(program, &["What does hours.txt say?"])?;
     run.expect(run.requests() > 1, "Run the call, add its result to the list, and ask again.")?;
-    run.expect(run.sent(shop::HOURS), "The result's `content` should be the text of the file.")?;
+    let advice = "The result's `content` should be the text of the file. \
+        Take text from a `Value` with `as_str`, because `to_string` adds quotes.";
+    run.expect(run.sent(shop::HOURS), advice)?;
     run.expect(run.printed("hours.txt says"), "Print the answer to the second request.")?;
 
     let run = Run::new(program, &["Read hours.txt and stock.txt"])?;

@@ -19,7 +19,7 @@ pub const REFUSED: &str =
 pub const NOBODY: &str =
     "this call needs approval, and nobody is there to ask. Say what you would do";
 
-/// What came of asking about one call.
+/// The result of asking about one call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Answer {
