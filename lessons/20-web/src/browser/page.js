@@ -1,5 +1,11 @@
 // Runs inside the page. A text model cannot point, so `read` gives each thing that can be clicked
 // or typed in a number, and `click` and `type` take that number.
+
+/**
+ * Any node of the page. Its tag decides which other properties it has, such as `options`.
+ * @typedef {HTMLElement & Record<string, any>} PageNode
+ */
+
 /**
  * @param {"read" | "pause" | "click" | "type"} action
  * @param {number} number
@@ -13,7 +19,7 @@ async function act(action, number, text) {
 
   /**
    * Such as `[3 number "Tins" = "2"]`.
-   * @param {HTMLElement} element
+   * @param {PageNode} element
    * @returns {string}
    */
   function describe(element) {
@@ -31,7 +37,7 @@ async function act(action, number, text) {
   }
 
   /**
-   * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
+   * @param {PageNode} field
    * @returns {string | boolean}
    */
   function valueOf(field) {
@@ -42,7 +48,7 @@ async function act(action, number, text) {
 
   /**
    * The visible text, with each control's number in its place.
-   * @param {Node} node
+   * @param {PageNode} node
    * @returns {string}
    */
   function textOf(node) {
@@ -71,7 +77,7 @@ async function act(action, number, text) {
     return { text: tidy.join("\n").slice(0, 5_000_000).toWellFormed() };
   }
 
-  /** @param {HTMLElement} element */
+  /** @param {PageNode} element */
   function click(element) {
     // We have one tab, so a link or form that asks for another is kept in this one.
     for (const opener of [element.closest("a"), element.form]) {
@@ -83,7 +89,7 @@ async function act(action, number, text) {
     }
   }
 
-  /** @param {HTMLElement} element */
+  /** @param {PageNode} element */
   function type(element) {
     const typable = !element.matches("[type=file], [type=checkbox], [type=radio], [type=submit]");
     if (element.options) {

@@ -7,6 +7,7 @@ const listen = Server.prototype.listen;
 /** @this {Server} */
 Server.prototype.listen = function () {
   return listen.call(this, 0, "127.0.0.1", () => {
-    console.error(`http://127.0.0.1:${this.address().port}/mcp`);
+    const { port } = /** @type {import("node:net").AddressInfo} */ (this.address());
+    console.error(`http://127.0.0.1:${port}/mcp`);
   });
 };

@@ -21,7 +21,8 @@ function build() {
  * @param {import("node:http").ServerResponse} response
  */
 async function answer(request, response) {
-  const { method, headers } = request;
+  const { method } = request;
+  const headers = /** @type {Record<string, string>} */ (request.headers);
   const body = await buffer(request);
   const handler = createMcpHandler(build, { legacy: "reject" });
   const reply = await handler.fetch(new Request("http://127.0.0.1/mcp", { method, headers, body }));
