@@ -28,7 +28,8 @@ impl Store {
         // `Jail::new` would make an empty folder, and hide that the project has moved.
         if !folder.is_dir() {
             let problem = format!("session {id} works in {}, which is gone", folder.display());
-            let advice = format!("Put it back, or use --session {id} --workspace DIR");
+            let advice =
+                format!("Put it back, or in a terminal use --session {id} --workspace DIR");
             return Err(format!("{problem}. {advice}").into());
         }
         Jail::new(&folder)
