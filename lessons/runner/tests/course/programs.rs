@@ -81,9 +81,10 @@ fn expect(lesson: &Lesson, target: &str, task: &str, shown: &[Block]) {
 }
 
 /// Returns stdout and stderr, mixed as on a terminal. A page with `<!-- serves: ARGUMENTS -->` has
-/// programs that never end, so each is stopped once it has printed what the page shows.
+/// a demo that never ends, so that is stopped once it has printed what the page shows.
 fn run(lesson: &Lesson, target: &str, task: &str, shown: &[Block]) -> String {
     let serves = lesson.page.lines().find_map(|line| line.strip_prefix("<!-- serves:"));
+    let serves = serves.filter(|_| target == lesson.demo());
     let folder = tempfile::tempdir().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();
     let mut program = Command::new(built::program(lesson, target))
