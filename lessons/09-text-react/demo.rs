@@ -27,10 +27,11 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let model = Scripted::new([say(INVENTS_A_RESULT), say("Final Answer：They cost 212.50.</s>")]);
     show_turn(&mut lesson.agent(Arc::new(TextReact::new(model.clone())))?, TASK);
 
-    heading("What the model was sent in step 2");
+    heading("The end of what the model was sent in step 2");
     let request = &model.requests()[1];
     eprintln!("tools: {:?}", request.tools);
-    for message in &request.messages[1..] {
+    // Before these three come the system prompt and the example.
+    for message in &request.messages[request.messages.len() - 3..] {
         show(&format!("{:?}", message.role), &message.content);
     }
 

@@ -5,7 +5,7 @@
 mod learner;
 
 use lesson_kit::{Lesson, Scripted, say, show_turn};
-use lesson_text_react::as_text;
+use lesson_text_react::{add_example, as_text};
 use miniagent::{Model, OnText, Reply, Request, Result, console::show};
 use std::{process::ExitCode, sync::Arc};
 
@@ -37,7 +37,10 @@ struct Translator(Arc<dyn Model>);
 
 impl Model for Translator {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
-        let mut reply = self.0.chat(&as_text(request), on_text)?;
+        let mut request = as_text(request);
+        add_example(&mut request.messages);
+
+        let mut reply = self.0.chat(&request, on_text)?;
         show("Text", &reply.message.content);
         reply.message = learner::parse(&reply.message.content)?;
         Ok(reply)

@@ -31,11 +31,9 @@ pub fn player(name: &str, careless: bool) -> Result<Arc<Scripted>> {
         scripts.push(serde_json::from_str(line)?);
     }
     Ok(Scripted::from_fn(move |request| {
-        let task = request.messages.iter().find(|message| message.role == Role::User);
-        let task = &task.ok_or("there is no task")?.content;
-        let case = dataset.cases().iter().find(|case| task.contains(&case.prompt));
-        let script = case.and_then(|case| scripts.iter().find(|script| script.id == case.id));
-        let reply = play(script.ok_or("this case has no script")?, request, careless);
+        let (id, step) = case_and_step(&dataset, request).ok_or("there is no task")?;
+        let script = scripts.iter().find(|script| script.id == id);
+        let reply = play(script.ok_or("this case has no script")?, step, request, careless);
         // Made-up counts, at four bytes to a token.
         let sent = json!([request.messages, request.tools]).to_string().len() as u64 / 4;
         let written = json!(reply.message).to_string().len() as u64 / 4;
@@ -43,8 +41,21 @@ pub fn player(name: &str, careless: bool) -> Result<Arc<Scripted>> {
     }))
 }
 
-fn play(script: &Script, request: &Request, careless: bool) -> Reply {
-    let step = request.messages.iter().filter(|message| message.role == Role::Assistant).count();
+/// The id of the case that is being played, and the number of replies since its task.
+/// The task is not always the first question, since lesson 9 puts an example before it.
+fn case_and_step(dataset: &Dataset, request: &Request) -> Option<(String, usize)> {
+    for (index, message) in request.messages.iter().enumerate() {
+        let case = dataset.cases().iter().find(|case| message.content.contains(&case.prompt));
+        if let Some(case) = case {
+            let later = &request.messages[index..];
+            let replies = later.iter().filter(|message| message.role == Role::Assistant).count();
+            return Some((case.id.clone(), replies));
+        }
+    }
+    None
+}
+
+fn play(script: &Script, step: usize, request: &Request, careless: bool) -> Reply {
     let latest = request.messages.last().map_or("", |message| &message.content);
     let result = latest.trim_start_matches("Observation:").trim();
     // A case's address differs from run to run, so the system prompt gives it.

@@ -9,4 +9,5 @@ mod prompt;
 mod translate;
 
 pub use parse::parse;
+pub use prompt::add_example;
 pub use translate::{TextReact, as_text};

@@ -14,6 +14,9 @@ pub fn parse(text: &str) -> Result<Message> {
             Label::Thought | Label::ActionInput => {}
             Label::Action if is_no_action(rest) => {}
             Label::Action => {
+                if let Some(inner) = answer_as_action(rest) {
+                    return answer(&rest[inner.end..], &inner);
+                }
                 let thought = Message::new(Role::Assistant, thought(&text[..found.start]));
                 return Ok(Message { tool_calls: vec![action(rest)?], ..thought });
             }
@@ -28,6 +31,11 @@ pub fn parse(text: &str) -> Result<Message> {
 fn is_no_action(rest: &str) -> bool {
     let name = undecorated(rest.lines().next().unwrap_or_default()).to_lowercase();
     name == "none" || name == "n/a"
+}
+
+/// Small models write `Action: Final Answer: 48`, since every reply before began with `Action:`.
+fn answer_as_action(rest: &str) -> Option<Found> {
+    first_label(rest).filter(|found| found.start == 0 && found.label == Label::FinalAnswer)
 }
 
 fn thought(before: &str) -> &str {

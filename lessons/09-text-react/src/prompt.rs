@@ -1,15 +1,34 @@
 //! What the model is told. A small model copies whatever it is shown. So it gets no
 //! JSON schema, and no placeholder such as "your answer": only lines that are good to copy.
 
-use miniagent::Value;
+use miniagent::{Message, Role, Value};
 
-const FORMAT: &str = "To use a tool, reply with an Action line and an Action Input line, as \
-    shown above, and then stop. Use one tool in each reply. \
-    The result will come back as an Observation. Never write one yourself.
-When the whole task is done, or needs no tool, start your reply with Final Answer:";
+const FORMAT: &str = r#"To use a tool, reply with its Action line and its Action Input line,
+with your own values, and then stop.
+The result will come back as an Observation. Never write one yourself.
+When the Observations show that the whole task is done, reply with "Final Answer:" and your answer.
+Until then, start each reply with "Action:"."#;
 
-const AGAIN: &str = "If the task is done, write Final Answer: before your answer. \
-    Otherwise reply with the next Action and its Action Input.";
+const AGAIN: &str = r#"If the task is done, reply with "Final Answer:" and your answer.
+Otherwise reply with the next Action and its Action Input."#;
+
+/// One finished task, as the user and the model take turns. Its tools are made up, so that a
+/// model which copies it can do no harm.
+const EXAMPLE: [(Role, &str); 6] = [
+    (Role::User, "An example first, with made-up tools: find the code of door 4, and open it."),
+    (Role::Assistant, "Action: find_code\nAction Input: {\"door\": \"4\"}"),
+    (Role::User, "Observation: 7731"),
+    (Role::Assistant, "Action: open_door\nAction Input: {\"door\": \"4\", \"code\": \"7731\"}"),
+    (Role::User, "Observation: Done: open 4"),
+    (Role::Assistant, "Final Answer: Door 4 is open. Its code is 7731."),
+];
+
+/// Puts the example after the system prompt. Small models follow an example better than a rule.
+pub fn add_example(messages: &mut Vec<Message>) {
+    for (index, (role, text)) in EXAMPLE.into_iter().enumerate() {
+        messages.insert(1 + index, Message::new(role, text));
+    }
+}
 
 pub(crate) fn reminder(problem: &str) -> String {
     format!("I could not use that: {problem}. So no tool ran. {AGAIN}")

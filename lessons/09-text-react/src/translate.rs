@@ -26,6 +26,8 @@ impl Model for TextReact {
         }
 
         let mut request = as_text(request);
+        prompt::add_example(&mut request.messages);
+
         let mut usage = Some(Usage::default());
         let mut tries = 0;
         loop {

@@ -6,6 +6,8 @@ use miniagent::{
 use miniagent::{model::client::Client, tools::calculator::Calculator};
 use std::sync::Arc;
 
+/// The messages of the example, which follow the system prompt.
+const EXAMPLE: usize = 6;
 const ACT: &str = "Thought: multiply\nAction: calculator\nAction Input: {\"expression\":\"6*7\"}";
 
 fn agent(model: Arc<dyn Model>) -> Agent {
@@ -99,6 +101,15 @@ fn a_malformed_reply_is_told_its_fault() {
 }
 
 #[test]
+fn an_answer_in_the_place_of_a_tools_name_is_an_answer() {
+    for reply in ["Action: Final Answer: 42", "**Action:** **Final Answer:** 42"] {
+        let message = parse(reply).unwrap();
+        assert_eq!((message.content.as_str(), message.tool_calls.len()), ("42", 0), "{reply}");
+    }
+    assert!(parse("Action: calc\nFinal Answer: 42").is_err());
+}
+
+#[test]
 fn the_server_sees_only_text_and_the_real_observation() {
     let invented = format!("{ACT}\nObservation: 41\nFinal Answer: 41");
     let server = Server::scripted(Scripted::new([say(&invented), say("Final Answer: 42")]));
@@ -110,9 +121,25 @@ fn the_server_sees_only_text_and_the_real_observation() {
     let body = server.received()[1].json();
     assert!(body.get("tools").is_none());
     assert!(body["messages"][0]["content"].as_str().unwrap().contains("\"calculator\""));
-    assert_eq!(body["messages"][2], json!({"role": "assistant", "content": ACT}));
-    assert_eq!(body["messages"][3], json!({"role": "user", "content": "Observation: 42"}));
+    assert_eq!(body["messages"][EXAMPLE + 2], json!({"role": "assistant", "content": ACT}));
+    assert_eq!(
+        body["messages"][EXAMPLE + 3],
+        json!({"role": "user", "content": "Observation: 42"})
+    );
     assert_eq!(agent.memory.messages[2].role, Role::Tool, "memory keeps the ordinary form");
+}
+
+#[test]
+fn the_example_is_in_our_own_format_and_stays_out_of_memory() {
+    let model = Scripted::new([say("Final Answer: Hello")]);
+    let mut agent = agent(model.clone());
+    agent.run("Hi");
+
+    let sent = &model.requests()[0].messages;
+    let calls = [2, 4, 6].map(|index| parse(&sent[index].content).unwrap().tool_calls.len());
+    assert_eq!(calls, [1, 1, 0]);
+    assert_eq!(sent[EXAMPLE + 1].content, "Hi");
+    assert_eq!(agent.memory.messages.len(), 2);
 }
 
 #[test]
@@ -125,7 +152,7 @@ fn the_strategy_can_change_in_the_middle_of_a_chat() {
     let model = Scripted::new([say("Final Answer: 2 and 4")]);
     agent.model = Arc::new(TextReact::new(model.clone()));
     agent.run("Well?");
-    let sent = &model.requests()[0].messages[1..];
+    let sent = &model.requests()[0].messages[EXAMPLE + 1..];
     let roles: Vec<Role> = sent.iter().map(|message| message.role).collect();
     assert_eq!(roles, [Role::User, Role::Assistant].repeat(4)[..7]);
     assert!(sent[3].content.contains("2+2") && sent[3].tool_calls.is_empty());
