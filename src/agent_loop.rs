@@ -52,9 +52,9 @@ impl Agent {
     fn reason(&mut self) -> Result<Message> {
         let request = self.request()?;
 
-        // Read this as `self.model.chat(&request)`. The fitter adds one thing: if
-        // the server finds the request too long, it sends less and warns the hooks.
-        let mut reply = self.fitter.chat(&self.model, &request, &mut self.hooks)?;
+        // Read this as `self.model.chat(&request)`. The fitter adds a second try
+        // where that can help. If the request was too long, it sends less.
+        let mut reply = self.fitter.chat(&self.model, &request, &self.tools, &mut self.hooks)?;
 
         // A model may write its call as plain text. Make a real call of that.
         model_text::find_calls_in_text(&mut reply.message, &self.tools);

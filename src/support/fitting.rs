@@ -4,7 +4,7 @@
 use crate::hook::emit;
 use crate::support::history::{self, ends_of, last_question};
 use crate::support::{advice::is_too_long, clipping::clip};
-use crate::{Event, Hook, Message, Model, Reply, Request, Result, Role, Stop, json};
+use crate::{Event, Hook, Message, Model, Registry, Reply, Request, Result, Role, Stop, json};
 use std::sync::Arc;
 
 const SENT_LESS: &str = "the model's context is full, so less of the conversation is sent. \
@@ -26,8 +26,31 @@ pub struct Fitter {
 }
 
 impl Fitter {
-    /// Calls the model. After a refusal that sending less can cure, calls it again.
+    /// Calls the model. Ollama drops a call to a tool that was not offered, and sends
+    /// an empty reply. So after an empty reply we offer the hidden tools too, once.
     pub fn chat(
+        &mut self,
+        model: &Arc<dyn Model>,
+        request: &Request,
+        tools: &Registry,
+        hooks: &mut [Box<dyn Hook>],
+    ) -> Result<Reply> {
+        let reply = self.chat_until_it_fits(model, request, hooks)?;
+        let some_are_hidden = tools.by_name.len() > request.tools.len();
+        if !may_be_a_dropped_call(&reply) || !some_are_hidden {
+            return Ok(reply);
+        }
+
+        // The hooks count tokens, and those of the empty reply were spent too.
+        emit(hooks, Event::Replied(&reply))?;
+
+        let all_tools = tools.by_name.values().map(|tool| tool.spec()).collect();
+        let wider = Request { messages: request.messages.clone(), tools: all_tools };
+        self.chat_until_it_fits(model, &wider, hooks)
+    }
+
+    /// After a refusal that sending less can cure, calls the model again.
+    fn chat_until_it_fits(
         &mut self,
         model: &Arc<dyn Model>,
         request: &Request,
@@ -93,6 +116,12 @@ impl Fitter {
         }
         messages
     }
+}
+
+/// The server counted tokens that the model wrote, and yet sent us none of them.
+fn may_be_a_dropped_call(reply: &Reply) -> bool {
+    let written = reply.usage.unwrap_or_default().completion_tokens;
+    written > 0 && reply.message.is_empty() && !reply.cut_short
 }
 
 /// Leaves out the oldest turns. The turn before the question goes last.

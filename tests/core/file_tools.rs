@@ -1,8 +1,20 @@
 //! Files as a model reaches them: narrow tools, synonyms, and long files.
 
 use crate::harness::{Setup, assert_has};
-use lesson_kit::{Scripted, Server, call, calls, offline_config, say, tempdir};
+use lesson_kit::{Scripted, Server, call, calls, offline_config, say, tempdir, with_usage};
 use miniagent::{Hook, Result, ToolCall, config::standard_agent, json};
+
+/// Ollama sends an empty reply in place of a call to a tool that was not offered.
+#[test]
+fn a_call_to_a_hidden_tool_runs_even_if_the_server_drops_it_at_first() {
+    let write = json!({"action": "write", "filename": "a.txt", "content": "60"});
+    let setup = Setup::scripted([with_usage(say(""), 400, 30), call("file_io", write), say("ok")]);
+    setup.run(&["task"]).ended(0, &["Done: write a.txt"]);
+    assert_eq!(setup.read("a.txt"), "60");
+
+    let offered = |body: &miniagent::Value| body["tools"].to_string().contains("file_io");
+    assert_eq!(setup.sent().iter().map(offered).collect::<Vec<_>>(), [false, true, false]);
+}
 
 #[test]
 fn each_narrow_tool_does_its_job_and_file_io_is_not_offered() {
