@@ -222,3 +222,21 @@ fn a_version_1_database_is_upgraded_whole_and_continues() {
     let outcome = open(&store, "stock", Scripted::new([say("Yes")])).turn("Still there?");
     assert_eq!(outcome, Outcome::Answered("Yes".into()));
 }
+
+#[test]
+fn a_version_2_database_opens_whole_and_continues_from_its_summary() {
+    let folder = sample(include_str!("version-2.sql"));
+    let (store, sales) = (Store::open(folder.path()).unwrap(), id("sales"));
+    assert_eq!(contents(&store, "sales")[..4], ["Compute 6*7", "", "42", "It is 42."]);
+    assert_eq!(store.messages(&sales).unwrap().len(), 16);
+    assert_eq!(store.entries(&sales, 0).unwrap()[5].body["data"]["result"], "42");
+    assert_eq!(store.summary(&sales).unwrap().total_usage.prompt_tokens, 5511);
+    assert!(store.workspace(&sales).unwrap_err().to_string().contains("/fern-tea/shop"));
+
+    // The user's folder is not on this computer, so the session gets one of its own.
+    let database = Connection::open(folder.path().join("sessions.db")).unwrap();
+    database.execute_batch("UPDATE sessions SET workspace = NULL").unwrap();
+    let model = Scripted::new([say("Yes")]);
+    open(&store, "sales", model.clone()).turn("Still there?");
+    assert!(model.requests()[0].messages[0].content.contains("the sales of several days"));
+}
