@@ -21,8 +21,9 @@ fn every_link_resolves() {
     }
     let mut pages = crate::files(&root().join("lessons"), "md");
     // Other Markdown files are samples for tests and demos, and some are broken on purpose.
-    let ours = ["README.md", "WORKSHOP.md", "API.md"];
+    let ours = ["README.md", "WORKSHOP.md", "API.md", "MANUAL.md", "PAGE.md"];
     pages.retain(|page| ours.iter().any(|name| page.ends_with(name)));
+    pages.extend(crate::chinese::pages());
     pages.extend([root().join("README.md"), root().join("PLAN.md")]);
     let code = Regex::new(r"(?s)```.*?```|`[^`\n]*`").unwrap();
     let link = Regex::new(r"\]\(([^)#\s]*)(?:#([^)\s]*))?\)").unwrap();

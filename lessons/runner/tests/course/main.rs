@@ -3,6 +3,7 @@
 
 mod blocks;
 mod built;
+mod chinese;
 mod links;
 mod map;
 mod minutes;
