@@ -3,7 +3,7 @@
 
 use crate::{SessionId, Store};
 use miniagent::{Result, Value};
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row, params};
 
 const ENTRY: &str = "SELECT id, after_message_id, body, created_at FROM entries";
 
@@ -21,10 +21,17 @@ pub struct StoredEntry {
 impl Store {
     /// Adds an entry at the end, and returns its id.
     pub fn append_entry(&self, id: &SessionId, body: &Value) -> Result<i64> {
-        let sql = "INSERT INTO entries (session_id, after_message_id, body)
-            VALUES (?1, (SELECT coalesce(max(id), 0) FROM messages WHERE session_id = ?1), ?2)";
-        let connection = self.connection();
-        Ok(connection.prepare_cached(sql)?.insert(params![id.as_str(), body.to_string()])?)
+        insert_entry(&self.connection(), id, body)
+    }
+
+    /// Adds all of these entries, or none. One commit is much faster than a commit for each.
+    pub fn append_entries(&self, id: &SessionId, bodies: &[Value]) -> Result<()> {
+        let mut connection = self.connection();
+        let transaction = connection.transaction()?;
+        for body in bodies {
+            insert_entry(&transaction, id, body)?;
+        }
+        Ok(transaction.commit()?)
     }
 
     /// The entries that follow the one with the id `after`, oldest first. 0 gives them all.
@@ -45,6 +52,12 @@ impl Store {
         self.connection().execute(sql, params![serde_json::to_string(entry_ids)?, id.as_str()])?;
         Ok(())
     }
+}
+
+fn insert_entry(connection: &Connection, id: &SessionId, body: &Value) -> Result<i64> {
+    let sql = "INSERT INTO entries (session_id, after_message_id, body)
+        VALUES (?1, (SELECT coalesce(max(id), 0) FROM messages WHERE session_id = ?1), ?2)";
+    Ok(connection.prepare_cached(sql)?.insert(params![id.as_str(), body.to_string()])?)
 }
 
 fn read_entry(row: &Row) -> Result<StoredEntry> {

@@ -21,7 +21,7 @@ pub fn end_cut_off_run(journal: &Journal) -> Result<()> {
     {
         let message = "the server ended during this run. Its finished steps are saved";
         let error = json!({"code": "INTERRUPTED", "message": message});
-        append(journal, "error", error, last_logged_message(journal)?)?;
+        append(journal, &[entry_body("error", error, last_logged_message(journal)?)])?;
     }
     Ok(())
 }
@@ -35,12 +35,13 @@ pub fn add_missing_messages(journal: &Journal) -> Result<()> {
     let mut messages = journal.store.messages(&journal.id)?;
     messages.retain(|stored| stored.id > logged);
 
+    let mut bodies = Vec::new();
     for (place, stored) in messages.iter().enumerate() {
         for (name, data) in entries_for(stored, &messages[place + 1..]) {
-            append(journal, name, data, stored.id)?;
+            bodies.push(entry_body(name, data, stored.id));
         }
     }
-    Ok(())
+    append(journal, &bodies)
 }
 
 /// The task of the last run, to try again.
@@ -79,7 +80,7 @@ fn last_run(journal: &Journal) -> Result<Option<LastRun>> {
 }
 
 /// An entry that a run wrote covers every message stored before it. One that was written here
-/// names its own, so that copying can go on if it is interrupted.
+/// names its own, because later messages may still be missing from the log.
 fn last_logged_message(journal: &Journal) -> Result<i64> {
     match journal.store.last_entry(&journal.id)? {
         Some(entry) => Ok(entry.body["message_id"].as_i64().unwrap_or(entry.after_message_id)),
@@ -87,9 +88,12 @@ fn last_logged_message(journal: &Journal) -> Result<i64> {
     }
 }
 
-fn append(journal: &Journal, name: &str, data: Value, message_id: i64) -> Result<()> {
-    let body = json!({"event": name, "data": data, "message_id": message_id});
-    journal.store.append_entry(&journal.id, &body)?;
+fn entry_body(name: &str, data: Value, message_id: i64) -> Value {
+    json!({"event": name, "data": data, "message_id": message_id})
+}
+
+fn append(journal: &Journal, bodies: &[Value]) -> Result<()> {
+    journal.store.append_entries(&journal.id, bodies)?;
     journal.bell.ring();
     Ok(())
 }

@@ -132,6 +132,24 @@ fn a_session_remembers_the_users_folder_and_never_makes_or_deletes_it() {
 }
 
 #[test]
+fn several_entries_are_added_in_order_or_not_at_all() {
+    let folder = tempdir().unwrap();
+    let store = Store::open(folder.path()).unwrap();
+    let session = store.create(None, "").unwrap().id;
+    let fail_on_4 = "CREATE TRIGGER fail BEFORE INSERT ON entries WHEN new.body = '4'
+        BEGIN SELECT raise(ABORT, 'the disk is full'); END";
+    Connection::open(folder.path().join("sessions.db")).unwrap().execute_batch(fail_on_4).unwrap();
+
+    store.append_entries(&session, &[json!(1), json!(2)]).unwrap();
+    let error = store.append_entries(&session, &[json!(3), json!(4)]).unwrap_err();
+
+    assert!(error.to_string().contains("the disk is full"), "{error}");
+    let entries = store.entries(&session, 0).unwrap();
+    let bodies: Vec<_> = entries.into_iter().map(|entry| entry.body).collect();
+    assert_eq!(bodies, [json!(1), json!(2)]);
+}
+
+#[test]
 fn entries_keep_their_order_and_place_and_go_with_the_conversation() {
     let folder = tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
