@@ -1,8 +1,9 @@
 //! Changes are made in memory first. The disk changes only after all of them have worked.
 
 use crate::change::Change;
-use crate::paths::{name_of, resolve};
+use crate::paths::resolve;
 use crate::text::{check_size, read_text};
+use lesson_common::walk::name_of;
 use miniagent::{Jail, Result, executor::clip};
 use std::fs;
 use std::sync::{Mutex, MutexGuard};

@@ -1,7 +1,8 @@
 //! Previews for the core's `file_io`. It has no draft, so we make a draft of the same change.
 
 use crate::preview::CONTEXT;
-use crate::{draft::Draft, paths::name_of, text::MAX_FILE_BYTES};
+use crate::{draft::Draft, text::MAX_FILE_BYTES};
+use lesson_common::walk::name_of;
 use miniagent::{Jail, Result, Value, tool::text_arg};
 use std::path::Path;
 

@@ -1,9 +1,10 @@
 //! Three ways to ask what files there are. Each is the same walk with another filter.
 
-use crate::walk::{Entry, walk_project};
+use crate::paths::walk_project;
 use crate::{Workspace, page, paths::resolve};
 use globset::GlobBuilder;
 use lesson_common::args::{Synonyms, flag, optional_text, with_synonyms};
+use lesson_common::walk::Entry;
 use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 
 pub const FOLDER: Synonyms = ("path", &["directory", "dir", "folder"]);

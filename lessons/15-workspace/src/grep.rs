@@ -1,11 +1,12 @@
 //! `grep`: search inside files, on every core. It names each file that it could not search, since
 //! silence would tell the model that the file holds no match.
 
+use crate::Workspace;
 use crate::find::{FOLDER, PATTERN, by_glob};
 use crate::search::{Found, matching_lines, read, search_all};
-use crate::{Entry, Workspace};
 use lesson_common::args::{PATH, Synonyms, flag, optional_text, with_synonyms};
 use lesson_common::paging::Page;
+use lesson_common::walk::Entry;
 use miniagent::{Result, Tool, Value, executor::clip, json, tool::text_arg};
 use regex::{Regex, RegexBuilder};
 

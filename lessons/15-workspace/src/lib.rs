@@ -1,7 +1,7 @@
 //! The file tools of a working agent: find a file, read a page of it, and change a few lines.
 //!
 //! Read `edit.rs` first. [`add_tools`] adds all eight tools, and [`preview()`] says what a call
-//! would change. Other tools can build on [`walk()`], which lists a folder.
+//! would change.
 
 mod change;
 mod draft;
@@ -16,13 +16,11 @@ mod preview;
 mod read;
 mod search;
 mod text;
-mod walk;
 mod write;
 
 pub use lesson_common::{args, paging::page};
 pub use paths::resolve;
 pub use preview::preview;
-pub use walk::{Entry, walk};
 
 use miniagent::{Jail, Registry, executor::OUTPUT_CAP};
 

@@ -2,8 +2,9 @@
 //! needs `.gitignore` and `.github`. So this is the jail's rule again, with a list of exceptions.
 
 use globset::{GlobBuilder, GlobMatcher};
+use lesson_common::walk::{Entry, walk_with};
 use miniagent::{Jail, Result};
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The dot-files and dot-folders that projects commit. A list of secrets would miss one, so all
@@ -76,8 +77,7 @@ pub fn resolve(jail: &Jail, name: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The path from the workspace, with `/` between its parts, for showing.
-pub fn name_of(jail: &Jail, path: &Path) -> String {
-    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
-    inside.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+/// What is in the folder `start`, with a project's ordinary dot-files.
+pub fn walk_project(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
+    walk_with(jail, &resolve(jail, start)?, recursive, is_closed)
 }

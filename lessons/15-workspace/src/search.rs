@@ -1,7 +1,8 @@
 //! The searching behind `grep`: which lines of which files match.
 
+use crate::endings;
 use crate::text::{MAX_FILE_BYTES, document_reader};
-use crate::{Entry, endings};
+use lesson_common::walk::Entry;
 use miniagent::Result;
 use regex::Regex;
 use std::{fs::File, io::Read, thread};

@@ -1,7 +1,7 @@
 //! A folder's documents, indexed in memory and updated when a file changes.
 
 use crate::{Embedder, Index, Passage, index::fuse, passage::split};
-use lesson_workspace::{Entry, walk};
+use lesson_common::walk::{Entry, walk};
 use miniagent::{Jail, Result};
 use std::{collections::BTreeMap, time::SystemTime};
 

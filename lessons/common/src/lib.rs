@@ -3,10 +3,13 @@
 //! - [`StopFlag`] asks a run to stop. [`wait`] has three ways to wait that notice the flag.
 //! - [`args`] reads a tool's arguments, in the forms that models really send.
 //! - [`paging`] cuts a long result into pages.
+//! - [`events`] reads a stream of server-sent events.
+//! - `walk` lists the files in a folder. It needs the `walk` feature.
 //! - `process` starts another program, and ends all that the program started. It needs the
 //!   `process` feature.
 
 pub mod args;
+pub mod events;
 mod gate;
 pub mod paging;
 #[cfg(feature = "process")]
@@ -14,6 +17,8 @@ pub mod process;
 mod reply;
 mod stop;
 pub mod wait;
+#[cfg(feature = "walk")]
+pub mod walk;
 
 pub use reply::first_json_object;
 pub use stop::StopFlag;

@@ -34,7 +34,7 @@ fn ordinary_dot_files_can_be_written_edited_read_and_found() {
     assert_eq!(shop.call("find_files", json!({})), OPEN.join("\n"));
 
     // Other lessons index what this function finds, and it leaves out every dot-file.
-    let entries = lesson_workspace::walk(&shop.jail, ".", true).unwrap();
+    let entries = lesson_common::walk::walk(&shop.jail, ".", true).unwrap();
     assert_eq!(Vec::from_iter(entries.iter().map(|entry| &entry.name)), ["web"]);
 }
 

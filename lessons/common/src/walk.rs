@@ -1,9 +1,8 @@
-//! The one walk behind `list_dir`, `find_files`, `glob` and `grep`.
+//! The one walk behind `list_dir`, `find_files`, `glob`, `grep` and `search_documents`.
 
-use crate::paths::{is_closed, name_of, resolve};
 use ignore::WalkBuilder;
 use miniagent::{Jail, Result};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// Far more than a large project has, and few enough to hold in memory.
 const MAX_ENTRIES: usize = 500_000;
@@ -26,25 +25,27 @@ pub struct Entry {
 /// whatever a `.gitignore` in the workspace names, unless `start` itself is such a folder.
 /// No file is opened, so binary files are listed like any other.
 pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
-    jail.resolve(start)?;
-    let mut entries = walk_project(jail, start, recursive)?;
-    entries.retain(|entry| !entry.name.split('/').any(|part| part.starts_with('.')));
-    Ok(entries)
+    let is_closed = |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+    walk_with(jail, &jail.resolve(start)?, recursive, is_closed)
 }
 
-/// The same as [`walk`], but with a project's ordinary dot-files.
-pub fn walk_project(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
-    let missing = |error| format!("cannot open {start:?}: {error}. Call again without `path`");
-    let start = resolve(jail, start)?.canonicalize().map_err(missing)?;
+/// Whether a path, counted from the workspace, is left out.
+type IsClosed = fn(&Path) -> bool;
+
+/// The same as [`walk`], with another rule for dot-files. `start` has passed that rule.
+pub fn walk_with(jail: &Jail, start: &Path, recursive: bool, rule: IsClosed) -> Result<Vec<Entry>> {
+    let name = name_of(jail, start);
+    let missing = |error| format!("cannot open {name:?}: {error}. Call again without `path`");
+    let start = start.canonicalize().map_err(missing)?;
     if start.is_dir() {
         start.read_dir().map_err(missing)?; // so that a locked folder does not look empty
     }
 
     // Coming down from the top picks up each .gitignore on the way to `start`.
-    let mut entries = walk_from(jail, &jail.root, &start, recursive)?;
+    let mut entries = walk_from(jail, &jail.root, &start, recursive, rule)?;
     if entries.is_empty() {
         // `start` is itself ignored, but it was asked for by name.
-        entries = walk_from(jail, &start, &start, recursive)?;
+        entries = walk_from(jail, &start, &start, recursive, rule)?;
     }
 
     entries.retain(|entry| !(entry.is_dir && entry.path == start));
@@ -53,7 +54,13 @@ pub fn walk_project(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Ent
 }
 
 /// `start` and what is in it, as reached from the folder `top`.
-fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<Vec<Entry>> {
+fn walk_from(
+    jail: &Jail,
+    top: &Path,
+    start: &Path,
+    recursive: bool,
+    is_closed: IsClosed,
+) -> Result<Vec<Entry>> {
     let start_depth = start.strip_prefix(top)?.components().count();
     let mut walker = WalkBuilder::new(top);
     // Only the workspace's own rules count, whether or not it is a git repository.
@@ -81,4 +88,10 @@ fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<V
         entries.push(Entry { path: found.into_path(), name, is_dir: kind.is_dir() });
     }
     Ok(entries)
+}
+
+/// The path from the workspace, with `/` between its parts, for showing.
+pub fn name_of(jail: &Jail, path: &Path) -> String {
+    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
+    inside.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
