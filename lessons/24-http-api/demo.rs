@@ -1,5 +1,4 @@
-use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG};
-use lesson_http_api::{stand_in, with_user_settings};
+use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG, with_user_settings};
 use lesson_kit::Lesson;
 use miniagent::{Result, console::show};
 use std::process::ExitCode;
@@ -14,7 +13,7 @@ fn main() -> ExitCode {
 
 fn demo(lesson: &Lesson) -> Result<()> {
     show("Model", "a rule-based stand-in. Send it \"help\" to learn what it can do");
-    serve(lesson, stand_in())
+    serve(lesson, ModelSource::StandIn)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
@@ -32,6 +31,6 @@ fn serve(lesson: &Lesson, model: ModelSource) -> Result<()> {
 
     let server = Server::bind(&config, model, &options)?;
     show("Data", &options.data.display().to_string());
-    show("Serving", &server.url());
+    show("Serving", &server.link());
     server.serve(axum::Router::new())
 }

@@ -21,6 +21,7 @@ const PACE: Duration = Duration::from_millis(20);
 const HISTORIES: [usize; 2] = [100, 1000];
 /// Each size is stored this many times, since a session can be opened for the first time only once.
 const COPIES: usize = 9;
+const TOKEN: &str = "a-token-for-this-benchmark";
 
 static CLOCK: LazyLock<Instant> = LazyLock::new(Instant::now);
 
@@ -57,6 +58,7 @@ fn main() -> Result<()> {
 fn serve(data: &Path, model: &str) -> Result<()> {
     let mut config = offline_config(data);
     config.set("LLM_LOCAL_URL", model);
+    config.set("API_TOKEN", TOKEN);
     config.set("CONTEXT_TOKENS", "1000000"); // summaries would measure the model, not us
     let mut options = Options::new(data);
     options.port = 0;
@@ -142,14 +144,15 @@ fn store_histories(data: &Path) -> Result<()> {
 
 fn chat(url: &str, name: &str) -> Result<impl BufRead> {
     let request = http_client(url, 600).post(format!("{url}/chat/stream"));
+    let request = request.header("authorization", format!("Bearer {TOKEN}"));
     let body = json!({"session_id": name, "message": name}).to_string();
     let response = request.content_type("application/json").send(body)?;
     Ok(BufReader::new(response.into_body().into_reader()))
 }
 
 fn messages(url: &str, name: &str) -> Result<String> {
-    let mut response =
-        http_client(url, 60).get(format!("{url}/sessions/{name}/messages")).call()?;
+    let request = http_client(url, 60).get(format!("{url}/sessions/{name}/messages"));
+    let mut response = request.header("authorization", format!("Bearer {TOKEN}")).call()?;
     Ok(response.body_mut().read_to_string()?)
 }
 

@@ -1,5 +1,4 @@
-use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG};
-use lesson_http_api::{stand_in, with_user_settings};
+use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG, with_user_settings};
 use lesson_kit::{Lesson, heading};
 use lesson_web_page::{render_markdown, render_through, routes};
 use miniagent::{Result, console::show};
@@ -25,7 +24,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
     heading("The page");
     show("Model", "a rule-based stand-in. Add --live for a real one");
-    serve(lesson, stand_in())
+    serve(lesson, ModelSource::StandIn)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
@@ -43,6 +42,6 @@ fn serve(lesson: &Lesson, model: ModelSource) -> Result<()> {
 
     let server = Server::bind(&config, model, &options)?;
     show("Data", &options.data.display().to_string());
-    show("Open", &server.url());
+    show("Open", &server.link());
     server.serve(routes())
 }

@@ -1,14 +1,15 @@
 //! Who may call. This agent has a shell, and any page open in your browser can send requests to
 //! localhost, so listening on loopback is not enough.
 
-use crate::token::{self, Token};
+use crate::token::Token;
 use crate::{ApiError, error::ApiResult};
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header, uri::Authority};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use miniagent::{Config, Result};
 use std::net::IpAddr;
+use url::Url;
 
 /// The answer to a browser that asks whether an allowed origin may send its request.
 const PREFLIGHT: [(&str, &str); 2] = [
@@ -21,16 +22,11 @@ pub struct Guard {
     on_loopback: bool,
     /// Each as a browser would write it: `http://localhost:5173`.
     origins: Vec<String>,
-    token: Option<Token>,
+    pub token: Token,
 }
 
 impl Guard {
-    pub fn new(config: &Config, host: IpAddr) -> Result<Guard> {
-        let token = config.get("API_TOKEN").map(Token::new).transpose()?;
-        if token.is_none() && !host.is_loopback() {
-            let problem = format!("on {host}, other computers could run commands here");
-            return Err(format!("{problem}: {}", token::ADVICE).into());
-        }
+    pub fn new(config: &Config, host: IpAddr, token: Token) -> Result<Guard> {
         let listed = config.get("CORS_ALLOWED_ORIGINS").unwrap_or_default().split([',', ';', ' ']);
         let origins =
             listed.filter(|entry| !entry.is_empty()).map(origin).collect::<Result<_>>()?;
@@ -74,10 +70,7 @@ impl Guard {
         if request.method() == Method::OPTIONS {
             return Ok(PREFLIGHT.into_response());
         }
-        match &self.token {
-            Some(token) => Ok(token.admit(request, next).await),
-            None => Ok(next.run(request).await),
-        }
+        Ok(self.token.admit(request, next).await)
     }
 }
 
@@ -96,15 +89,9 @@ pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> 
 
 /// An entry of CORS_ALLOWED_ORIGINS as a browser would send it: no path, and no default port.
 fn origin(entry: &str) -> Result<String> {
-    let uri: Uri = entry.to_lowercase().parse().unwrap_or_default();
-    let default_port = match uri.scheme_str() {
-        Some("http") => ":80",
-        Some("https") => ":443",
-        _ => "",
-    };
-    match (uri.scheme_str(), uri.authority()) {
-        (Some(scheme), Some(name)) if uri.path() == "/" && !entry.contains('*') => {
-            Ok(format!("{scheme}://{}", name.as_str().trim_end_matches(default_port)))
+    match Url::parse(entry) {
+        Ok(url) if url.has_host() && url.path().len() <= 1 && !entry.contains('*') => {
+            Ok(format!("{}://{}", url.scheme(), url.authority()))
         }
         _ => {
             let advice = "List whole origins, such as http://localhost:5173, with commas between";

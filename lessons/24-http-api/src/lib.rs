@@ -31,4 +31,3 @@ pub use app::{App, blocking};
 pub use error::ApiError;
 pub use options::{FLAGS, ModelSource, Options, WORKSPACE_FLAG, with_user_settings};
 pub use server::Server;
-pub use stand_in::stand_in;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// Each flag as `--help` shows it, and what it does.
 pub const FLAGS: [(&str, &str); 3] = [
     ("--port N", "listen on this port (8000); 0 takes any that is free"),
-    ("--host ADDRESS", "listen on this address (127.0.0.1); beyond loopback, set API_TOKEN"),
+    ("--host ADDRESS", "listen on this address (127.0.0.1)"),
     ("--data DIR", "keep the sessions and their workspaces in this folder"),
 ];
 
@@ -22,7 +22,7 @@ pub const WORKSPACE_FLAG: (&str, &str) =
 pub enum ModelSource {
     /// The real one named in the settings.
     Live,
-    /// A few rules: see [`crate::stand_in()`].
+    /// A few rules: see stand_in.rs.
     StandIn,
     /// One of your own, such as a test's script.
     Given(Arc<dyn Model>),

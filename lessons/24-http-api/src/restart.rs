@@ -5,12 +5,7 @@ use std::env;
 
 /// `program` with this process's arguments, and with `port` in place of "any port".
 pub fn command(program: &str, port: u16) -> String {
-    let mut words = Vec::new();
-    if env::var_os("API_TOKEN").is_some_and(|token| !token.is_empty()) {
-        words.push("API_TOKEN=…".to_string());
-    }
-    words.push(program.to_string());
-
+    let mut words = vec![program.to_string()];
     for argument in env::args_os().skip(1) {
         if words.last().is_some_and(|flag| flag == "--port") {
             words.push(port.to_string());

@@ -2,6 +2,7 @@
 
 use crate::guard::{self, Guard};
 use crate::stand_in::{EXAMPLES, StandIn};
+use crate::token::Token;
 use crate::{App, ModelSource, Options, error, restart, routes};
 use axum::{Router, extract::DefaultBodyLimit, middleware, serve::ListenerExt};
 use lesson_sessions::{Parts, Store};
@@ -26,7 +27,6 @@ impl Server {
     /// Checks the settings, takes the port and opens the database, so that all the ways to fail
     /// come before an address is printed.
     pub fn bind(config: &Config, model: ModelSource, options: &Options) -> Result<Server> {
-        let guard = Guard::new(config, options.host)?;
         let wanted = SocketAddr::new(options.host, options.port);
         let refuse = |error| format!("cannot listen on {wanted}: {error}. Try another --port");
         let listener = TcpListener::bind(wanted).map_err(refuse)?;
@@ -34,6 +34,7 @@ impl Server {
 
         let mut store = Store::open(&options.data)?;
         let lock = lock_folder(&store)?;
+        let guard = Guard::new(config, options.host, Token::load(config, store.folder())?)?;
         let mut workspace = None;
         if let Some(folder) = &options.workspace {
             store = store.with_workspace(folder)?;
@@ -70,6 +71,16 @@ impl Server {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         format!("http://{address}")
+    }
+
+    /// What every request must carry.
+    pub fn token(&self) -> &str {
+        &self.guard.token.0
+    }
+
+    /// The address to show to the user. A browser that opens it is signed in.
+    pub fn link(&self) -> String {
+        format!("{}/?token={}", self.url(), self.token())
     }
 
     /// For routes of your own that need a session's files.

@@ -1,7 +1,6 @@
 //! A stand-in for working offline. It is a list of rules, not a language model. Its calls go to the
 //! real tools, and it streams word by word so that there is something to watch and to stop.
 
-use crate::ModelSource;
 use miniagent::{Message, Model, OnText, Reply, Request, Result, Role, ToolCall, Usage, Value};
 use miniagent::{json, model::demo::DemoModel};
 use regex::{Captures, Regex};
@@ -40,11 +39,7 @@ const STORY: &str = "The kettle at Fern Tea had only just boiled when the door o
 /// The time between two words.
 const PAUSE: Duration = Duration::from_millis(25);
 
-/// The rule-based stand-in. It reports its words as tokens.
-pub fn stand_in() -> ModelSource {
-    ModelSource::StandIn
-}
-
+/// It reports its words as tokens.
 pub struct StandIn {
     rules: Regex,
 }

@@ -1,5 +1,6 @@
-//! API_TOKEN. A program sends it in a header. A browser cannot put a header on an `<img>` or a
-//! WebSocket, so it signs in once and gets a cookie.
+//! The secret that every request must carry, since any user of this computer can reach loopback.
+//! A program sends it in a header. A browser cannot put a header on an `<img>` or a WebSocket, so
+//! it signs in once and gets a cookie.
 
 use crate::ApiError;
 use axum::Form;
@@ -7,19 +8,17 @@ use axum::extract::{FromRequest, Request};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use miniagent::Result;
+use miniagent::{Config, Result, files};
 use serde::Deserialize;
+use std::{io::Write, path::Path};
 use subtle::ConstantTimeEq;
-
-pub const ADVICE: &str =
-    "set API_TOKEN to 16 or more letters, digits, - or _ (openssl rand -hex 24)";
 
 const SIGN_IN_PAGE: &str = include_str!("sign_in.html");
 const SIGN_IN_POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'";
 
 #[derive(Clone)]
-pub struct Token(String);
+pub struct Token(pub String);
 
 #[derive(Deserialize)]
 struct Offer {
@@ -27,11 +26,30 @@ struct Offer {
 }
 
 impl Token {
-    pub fn new(text: &str) -> Result<Token> {
+    /// API_TOKEN, or else a random one. That is kept in `data`, so a restart signs nobody out.
+    pub fn load(config: &Config, data: &Path) -> Result<Token> {
+        if let Some(text) = config.get("API_TOKEN") {
+            return Token::new(text, "API_TOKEN");
+        }
+
+        // The dot hides it from the model's file tools. A temporary file is its owner's alone.
+        let path = data.join(".token");
+        if !path.exists() {
+            let mut draft = tempfile::NamedTempFile::new_in(data)?;
+            write!(draft, "{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?)?;
+            draft.persist(&path)?;
+        }
+        Token::new(files::read_text(&path, 1000)?.trim(), &path.display().to_string())
+    }
+
+    fn new(text: &str, source: &str) -> Result<Token> {
         // Such a token needs no escaping in a header, an address or a cookie.
         let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
         if text.len() < 16 || !text.chars().all(plain) {
-            return Err(ADVICE.into());
+            let advice = "Remove it to get a random token";
+            return Err(
+                format!("{source} needs 16 or more letters, digits, - or _. {advice}").into()
+            );
         }
         Ok(Token(text.to_string()))
     }
@@ -95,7 +113,7 @@ fn refuse(headers: &HeaderMap, problem: &'static str) -> Response {
         let page = Html(SIGN_IN_PAGE.replace("PROBLEM", problem));
         return (StatusCode::UNAUTHORIZED, scheme, policy, page).into_response();
     }
-    let advice = "send API_TOKEN as `Authorization: Bearer TOKEN`, or sign in at /";
+    let advice = "send the token that the server printed, as `Authorization: Bearer TOKEN`";
     (scheme, ApiError::new(StatusCode::UNAUTHORIZED, "TOKEN_REQUIRED", advice)).into_response()
 }
 

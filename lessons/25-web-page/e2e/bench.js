@@ -47,6 +47,7 @@ const browser = await launch();
 try {
   await server.start();
   const page = await browser.newPage();
+  await page.request.get(server.link);
   await page.request.post(`${server.url}/sessions`, { data: { session_id: "bench" } });
   await page.goto(`${server.url}/#bench`);
 

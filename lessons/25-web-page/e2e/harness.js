@@ -41,7 +41,7 @@ export function pageTest(name, body, { script, settings, flags = [], ...options 
       page.on("console", (line) => {
         if (/Content.Security|Trusted/.test(line.text())) faults.push(line.text());
       });
-      await page.goto(server.url);
+      await page.goto(server.link);
       await body(page, server, model);
       assert.deepEqual(faults, []);
     } finally {

@@ -18,6 +18,8 @@ const DEMO = path.resolve(TARGET, `debug/examples/demo-25${SUFFIX}`);
 export class Server {
   data = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "miniagent-e2e-")));
   url = "";
+  /** The address that it printed. Opening it signs a browser in. */
+  link = "";
   program = [DEMO];
   folder = this.data;
   /** @type {string[]} */
@@ -40,9 +42,10 @@ export class Server {
     this.log = "";
     for await (const line of createInterface(this.process.stderr)) {
       this.log += `${line}\n`;
-      const url = line.match(/\[Open\].*(http:\S+)/)?.[1];
-      if (!url) continue;
-      this.url = url;
+      const link = line.match(/\[Open\].*(http:\S+)/)?.[1];
+      if (!link) continue;
+      this.link = link;
+      this.url = new URL(link).origin;
       this.process.stderr.resume();
       return;
     }

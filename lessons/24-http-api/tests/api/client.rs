@@ -10,6 +10,7 @@ use ureq::{Body, http::Request, http::Response};
 
 pub struct Api {
     pub url: String,
+    pub token: String,
     pub data: TempDir,
 }
 
@@ -32,10 +33,10 @@ impl Api {
         options.workspace = workspace.map(Path::to_path_buf);
         options.log = |_, _| {};
         let server = Server::bind(&config, model, &options).unwrap();
-        let url = server.url();
+        let (url, token) = (server.url(), server.token().to_string());
         let more = axum::Router::new().route("/", axum::routing::get(async || "the page"));
         std::thread::spawn(move || server.serve(more));
-        Api { url, data }
+        Api { url, token, data }
     }
 
     pub fn stand_in() -> Api {
@@ -48,6 +49,12 @@ impl Api {
 
     /// `route` is a method and a path, as in `GET /health`.
     pub fn send(&self, route: &str, headers: &[(&str, &str)], body: &[u8]) -> Response<Body> {
+        let bearer = format!("Bearer {}", self.token);
+        self.send_bare(route, &[headers, &[("authorization", &bearer)]].concat(), body)
+    }
+
+    /// With no token, unless `headers` has one.
+    pub fn send_bare(&self, route: &str, headers: &[(&str, &str)], body: &[u8]) -> Response<Body> {
         let (method, path) = route.split_once(' ').unwrap();
         let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
         for (name, value) in headers {

@@ -56,32 +56,59 @@ fn a_token_comes_as_a_header_or_is_traded_for_a_cookie() {
     let api = Api::start(ModelSource::StandIn, &[("API_TOKEN", TOKEN)]);
     for route in ["GET /health", "GET /", "GET /?token=wrong", CHAT] {
         let wrong = [("authorization", "Bearer a-token"), ("cookie", "miniagent_token=")];
-        assert_eq!(refusal_of(api.send(route, &wrong, b"")), "401 TOKEN_REQUIRED");
+        assert_eq!(refusal_of(api.send_bare(route, &wrong, b"")), "401 TOKEN_REQUIRED");
     }
     let bearer = format!("Bearer {TOKEN}");
-    assert_eq!(api.send("GET /", &[("authorization", &bearer)], b"").status(), 200);
+    assert_eq!(api.send_bare("GET /", &[("authorization", &bearer)], b"").status(), 200);
 
-    let traded = api.send(&format!("GET /?token={TOKEN}"), &[], b"");
+    let traded = api.send_bare(&format!("GET /?token={TOKEN}"), &[], b"");
     assert_eq!(traded.headers()["location"], "/");
     let (cookie, rules) = traded.headers()["set-cookie"].to_str().unwrap().split_once(';').unwrap();
     assert!(rules.contains("HttpOnly") && rules.contains("SameSite=Strict"));
-    assert_eq!(api.send("GET /", &[("cookie", &format!("a=b; {cookie}"))], b"").status(), 200);
+    assert_eq!(api.send_bare("GET /", &[("cookie", &format!("a=b; {cookie}"))], b"").status(), 200);
+}
+
+#[test]
+fn with_no_settings_a_random_token_is_needed_on_loopback_too() {
+    let (api, other) = (Api::stand_in(), Api::stand_in());
+    let wrong = format!("Bearer {}", other.token);
+    for route in [CHAT, "GET /sessions", "POST /sessions/a/approvals/x", "GET /watch"] {
+        assert_eq!(refusal_of(api.send_bare(route, &[], b"")), "401 TOKEN_REQUIRED");
+        assert_eq!(api.send_bare(route, &[("authorization", &wrong)], b"").status(), 401);
+    }
+    assert_eq!(api.get("/sessions")["sessions"], json!([]));
+}
+
+#[test]
+fn the_random_token_is_private_and_outlasts_a_restart() {
+    let data = tempdir().unwrap();
+    let mut options = Options::new(data.path());
+    options.port = 0;
+    options.log = |_, _| {};
+    let bind = || Server::bind(&offline_config(data.path()), ModelSource::StandIn, &options);
+    let token = bind().unwrap().token().to_string();
+    assert!(bind().unwrap().link().ends_with(&format!("/?token={token}")));
+
+    let file = data.path().join(".token");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o777, 0o600);
+    std::fs::write(&file, "").unwrap();
+    assert!(bind().err().unwrap().to_string().contains(".token needs 16 or more"));
 }
 
 #[test]
 fn unsafe_or_broken_settings_are_refused_at_the_start() {
     let data = tempdir().unwrap();
-    for (host, name, value, advice) in [
-        ("0.0.0.0", "API_TOKEN", "", "other computers could run commands"),
-        ("127.0.0.1", "API_TOKEN", "short", "16 or more"),
-        ("127.0.0.1", "CORS_ALLOWED_ORIGINS", "*", "whole origins"),
-        ("127.0.0.1", "CORS_ALLOWED_ORIGINS", "localhost:5173", "whole origins"),
-        ("127.0.0.1", "MAX_STEPS", "many", "MAX_STEPS"),
+    for (name, value, advice) in [
+        ("API_TOKEN", "short", "16 or more"),
+        ("CORS_ALLOWED_ORIGINS", "*", "whole origins"),
+        ("CORS_ALLOWED_ORIGINS", "localhost:5173", "whole origins"),
+        ("MAX_STEPS", "many", "MAX_STEPS"),
     ] {
         let mut config = offline_config(data.path());
         config.set(name, value);
         let mut options = Options::new(data.path());
-        (options.host, options.port) = (host.parse().unwrap(), 0);
+        options.port = 0;
         let error = Server::bind(&config, ModelSource::StandIn, &options).err().unwrap();
         assert!(error.to_string().contains(advice), "{error}");
     }
@@ -94,15 +121,15 @@ fn a_person_gets_a_sign_in_page_and_a_cookie_for_that_port_alone() {
     let api = Api::start(ModelSource::StandIn, &[("API_TOKEN", TOKEN)]);
     let form = [("accept", "text/html"), ("content-type", "application/x-www-form-urlencoded")];
     for (route, body, is_wrong) in [("GET /", "", false), ("POST /", "token=wrong", true)] {
-        let mut page = api.send(route, &form, body.as_bytes());
+        let mut page = api.send_bare(route, &form, body.as_bytes());
         let html = page.body_mut().read_to_string().unwrap();
         assert!(page.status() == 401 && html.contains("<form"), "{html}");
         assert_eq!(html.contains("token is wrong"), is_wrong);
     }
 
-    let signed_in = api.send("POST /", &form, format!("token=+{TOKEN}+").as_bytes());
+    let signed_in = api.send_bare("POST /", &form, format!("token=+{TOKEN}+").as_bytes());
     let cookie = signed_in.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
-    assert_eq!(api.send("GET /health", &[("cookie", cookie)], b"").status(), 200);
+    assert_eq!(api.send_bare("GET /health", &[("cookie", cookie)], b"").status(), 200);
     let elsewhere = [("cookie", cookie), ("host", "localhost:1")];
-    assert_eq!(api.send("GET /health", &elsewhere, b"").status(), 401);
+    assert_eq!(api.send_bare("GET /health", &elsewhere, b"").status(), 401);
 }

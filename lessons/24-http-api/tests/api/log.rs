@@ -115,7 +115,9 @@ fn the_socket_goes_on_from_a_place_and_has_the_guard() {
 
     let url = api.url.replace("http", "ws");
     let url = format!("{url}/watch?session_id=a&after_entry={}", seen["id"]);
-    let (mut socket, _) = tungstenite::connect(&url).unwrap();
+    let mut request = url.into_client_request().unwrap();
+    request.headers_mut().insert("authorization", format!("Bearer {}", api.token).parse().unwrap());
+    let (mut socket, _) = tungstenite::connect(request.clone()).unwrap();
     let mut next = || -> Value { socket.read().unwrap().to_text().unwrap().parse().unwrap() };
     let update = next();
     assert_eq!(update["entries"][0]["data"]["message"], "Echo two");
@@ -123,9 +125,8 @@ fn the_socket_goes_on_from_a_place_and_has_the_guard() {
     api.call("DELETE /sessions/a", Value::Null);
     assert_eq!(next()["error"]["code"], "SESSION_NOT_FOUND");
 
-    let mut foreign = url.into_client_request().unwrap();
-    foreign.headers_mut().insert("origin", "http://tea.example".parse().unwrap());
-    let refused = tungstenite::connect(foreign).err().unwrap();
+    request.headers_mut().insert("origin", "http://tea.example".parse().unwrap());
+    let refused = tungstenite::connect(request).err().unwrap();
     assert!(refused.to_string().contains("403"), "{refused}");
 }
 

@@ -1,4 +1,4 @@
-use lesson_http_api::{Options, Server, stand_in};
+use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{TempDir, offline_config, tempdir};
 use miniagent::{Value, json};
 use std::{fs, path::Path, thread};
@@ -6,6 +6,7 @@ use ureq::{Agent, Body, http::Response};
 
 struct Site {
     url: String,
+    bearer: String,
     client: Agent,
     _data: TempDir,
 }
@@ -17,19 +18,21 @@ impl Site {
         options.port = 0;
         options.log = |_, _| {};
         let config = offline_config(&data.path().join("workspace"));
-        let server = Server::bind(&config, stand_in(), &options).unwrap();
-        let url = server.url();
+        let server = Server::bind(&config, ModelSource::StandIn, &options).unwrap();
+        let (url, bearer) = (server.url(), format!("Bearer {}", server.token()));
         thread::spawn(move || server.serve(lesson_web_page::routes()).unwrap());
         let client = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        Site { url, client, _data: data }
+        Site { url, bearer, client, _data: data }
     }
 
     fn get(&self, path: &str) -> Response<Body> {
-        self.client.get(format!("{}{path}", self.url)).call().unwrap()
+        let request = self.client.get(format!("{}{path}", self.url));
+        request.header("Authorization", &self.bearer).call().unwrap()
     }
 
     fn render(&self, origin: &str, body: Value) -> Value {
         let request = self.client.post(format!("{}/render", self.url)).header("Origin", origin);
+        let request = request.header("Authorization", &self.bearer);
         let mut response = request.content_type("application/json").send(body.to_string()).unwrap();
         serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap()
     }
