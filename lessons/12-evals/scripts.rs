@@ -5,7 +5,7 @@ use lesson_evals::Dataset;
 use lesson_kit::{Scripted, call, say, with_usage};
 use miniagent::{Reply, Request, Result, Role, Value, json};
 use serde::Deserialize;
-use std::{fs, path::Path, path::PathBuf, sync::Arc};
+use std::{fs, path::PathBuf, sync::Arc};
 
 /// One way to do a case. `$RESULT` stands for what the latest tool really returned.
 #[derive(Deserialize)]
@@ -19,8 +19,7 @@ struct Script {
 
 /// A file in lesson 12's `data` folder. The crate `real-tool-evals` compiles this function too.
 pub fn data(file: &str) -> PathBuf {
-    let lesson = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("12-evals");
-    lesson.join("data").join(file)
+    lesson_kit::root().join("lessons/12-evals/data").join(file)
 }
 
 /// Plays the dataset `name`, making each script's one mistake if `careless`.

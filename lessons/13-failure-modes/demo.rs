@@ -8,7 +8,7 @@ use lesson_loop::RepeatGuard;
 use lesson_tracing::{Entry, Recording, Trace};
 use miniagent::console::{Console, report, show};
 use miniagent::{Result, support::file_tools};
-use std::{fs, path::Path, process::ExitCode};
+use std::{fs, process::ExitCode};
 
 fn main() -> ExitCode {
     Lesson::new(13, "With --live, it adds the critic, the guard against repeats, and a trace.")
@@ -69,7 +69,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
         return Err("--failure needs --live".into());
     }
 
-    let recorded = Path::new(env!("CARGO_MANIFEST_DIR")).join("recorded");
+    let recorded = lesson_kit::root().join("lessons/13-failure-modes/recorded");
     for failure in &FAILURES {
         let name = failure.name;
         let path = recorded.join(format!("{name}.jsonl"));

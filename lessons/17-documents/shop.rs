@@ -2,7 +2,7 @@
 
 use lesson_kit::Lesson;
 use miniagent::{Jail, Result};
-use std::{fs, path::Path};
+use std::fs;
 
 /// The workspace. The samples go only into the lesson's own scratch folder, never into yours.
 pub fn workspace(lesson: &Lesson) -> Result<Jail> {
@@ -11,7 +11,7 @@ pub fn workspace(lesson: &Lesson) -> Result<Jail> {
         return Ok(jail);
     }
 
-    for sample in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples"))? {
+    for sample in fs::read_dir(lesson_kit::root().join("lessons/17-documents/samples"))? {
         let sample = sample?;
         let copy = jail.root.join(sample.file_name());
         if !copy.exists() {

@@ -15,7 +15,7 @@ const QUESTIONS: &str = include_str!("questions.tsv");
 pub fn copy_pages(folder: &Path) -> Result<u64> {
     let mut bytes = 0;
     fs::create_dir_all(folder)?;
-    for lesson in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))? {
+    for lesson in fs::read_dir(lesson_kit::root().join("lessons"))? {
         let lesson = lesson?;
         let (name, page) =
             (lesson.file_name().display().to_string(), lesson.path().join("README.md"));

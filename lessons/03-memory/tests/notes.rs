@@ -1,7 +1,7 @@
 use lesson_kit::{Scripted, call, say, tempdir};
 use lesson_memory::Notes;
 use miniagent::{Agent, Outcome, Tool, json};
-use std::{fs, path::Path, thread};
+use std::{fs, thread};
 
 const FACTS: [&str; 2] = ["We close on Mondays.", "茉莉花茶 comes from Fuzhou."];
 
@@ -42,7 +42,7 @@ fn a_fact_outlives_the_window_and_a_restart_and_stays_out_of_memory() {
 
 #[test]
 fn the_stored_sample_opens() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/notes.md");
+    let sample = lesson_kit::root().join("lessons/03-memory/tests/notes.md");
     assert_eq!(Notes::open(&sample).unwrap().facts().unwrap(), FACTS);
 }
 

@@ -76,7 +76,7 @@ fn cargo(project: &Path, arguments: &[&str]) -> String {
     let mut cargo = lesson_runner::cargo();
     cargo.current_dir(project).args(["--offline", "--locked"]).args(arguments);
     // With the course's own folder and profile, most crates are compiled already.
-    cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+    cargo.env("CARGO_TARGET_DIR", lesson_kit::root().join("target"));
     cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
 
     let output = cargo.stdin(Stdio::null()).output().unwrap();

@@ -4,12 +4,14 @@
 //! - [`Server`] is a real HTTP server on this computer, for whatever must go over the wire.
 //! - [`Lesson`] is a demo's command line, settings and scratch folder.
 
+mod checkout;
 mod history;
 mod lesson;
 mod response;
 mod scripted;
 mod server;
 
+pub use checkout::root;
 pub use history::{check_history, check_request};
 pub use lesson::{Lesson, heading, offline_config, show_turn};
 pub use response::Response;

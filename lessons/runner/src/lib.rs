@@ -1,8 +1,12 @@
 //! Finds the lessons. A lesson is any folder named `NN-name`, so there is no list to keep up.
 
+// The runner shares this one file with the kit, so that it can start without compiling the core.
+#[path = "../../kit/src/checkout.rs"]
+mod checkout;
 pub mod project;
 
-use std::path::{Path, PathBuf};
+pub use checkout::root;
+use std::path::PathBuf;
 use std::{fs, io, process::Command};
 
 pub struct Lesson {
@@ -43,11 +47,6 @@ impl Lesson {
     pub fn minutes(&self) -> Option<u32> {
         self.page.split("**").find_map(|bold| bold.split_once(" minutes")?.0.parse().ok())
     }
-}
-
-/// The top of the checkout.
-pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("lessons/runner is two deep")
 }
 
 pub fn lessons() -> io::Result<Vec<Lesson>> {

@@ -2,7 +2,7 @@ use crate::{Bench, row};
 use lesson_evals::{Contender, Dataset, Summary};
 use lesson_kit::{Scripted, call, say, with_usage};
 use miniagent::{Value, config::standard_agent, json};
-use std::{fs, path::Path};
+use std::fs;
 
 fn says_yes(id: &str) -> Value {
     json!({"id": id, "prompt": "Well?", "expected_contains": ["yes"]})
@@ -142,7 +142,7 @@ fn a_link_out_of_the_workspace_is_not_the_expected_file() {
 /// Written by release 0.1. Never edit it: it must open forever.
 #[test]
 fn a_run_from_the_first_release_opens() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/evals/run-v1");
+    let folder = lesson_kit::root().join("lessons/12-evals/tests/evals/run-v1");
     let summary = Summary::open(&folder).unwrap();
     assert_eq!((&*summary.model, summary.attempts.len()), ("tiny-tools", 2));
     assert_eq!(row(&summary, "PASSED"), "1/1 0/1");

@@ -14,7 +14,7 @@ mod xlsx;
 use lesson_documents::{Place, add_tools, read, text_of};
 use lesson_kit::{TempDir, tempdir};
 use miniagent::{Jail, Registry, ToolCall, Value, executor::run_call, json};
-use std::{fs, io::Write, path::Path, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf};
 
 /// A workspace that holds the samples, and the three tools on it.
 struct Desk {
@@ -29,7 +29,7 @@ impl Desk {
 
     fn with_cap(cap: Option<usize>) -> Desk {
         let folder = tempdir().unwrap();
-        for sample in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples")).unwrap() {
+        for sample in fs::read_dir(lesson_kit::root().join("lessons/17-documents/samples")).unwrap() {
             let sample = sample.unwrap();
             fs::copy(sample.path(), folder.path().join(sample.file_name())).unwrap();
         }

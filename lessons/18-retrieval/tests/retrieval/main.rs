@@ -5,7 +5,7 @@ mod meaning;
 use lesson_kit::{TempDir, tempdir};
 use lesson_retrieval::{Index, Library, add_tools, terms};
 use miniagent::{Jail, Registry, ToolCall, Value, executor::run_call, json};
-use std::{fs, path::Path};
+use std::fs;
 
 /// A workspace with these files, and the tool on it.
 struct Shelf {
@@ -29,7 +29,7 @@ impl Shelf {
     }
 
     fn add_sample(&self, name: &str) {
-        let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../17-documents/samples");
+        let samples = lesson_kit::root().join("lessons/17-documents/samples");
         self.write(name, fs::read(samples.join(name)).unwrap());
     }
 

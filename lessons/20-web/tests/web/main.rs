@@ -48,7 +48,7 @@ impl Web {
 fn fence_chromium(config: &mut Config, folder: &std::path::Path) {
     use std::os::unix::fs::symlink;
     let Ok(real) = lesson_web::find_chromium(config) else { return };
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/web/fenced-chromium.sh");
+    let script = lesson_kit::root().join("lessons/20-web/tests/web/fenced-chromium.sh");
     symlink(script, folder.join(".chromium")).unwrap();
     symlink(real, folder.join(".chromium-real")).unwrap();
     config.set("CHROMIUM_PATH", &folder.join(".chromium").to_string_lossy());

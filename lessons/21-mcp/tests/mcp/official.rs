@@ -6,13 +6,13 @@ use lesson_mcp::{Server, ServerSettings};
 use miniagent::{Registry, json};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::{path::Path, time::Duration};
+use std::time::Duration;
 
 fn node(script: &str, probe_timeout: Duration) -> (&'static str, Registry) {
-    let lesson = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let lesson = lesson_kit::root().join("lessons/21-mcp");
     assert!(lesson.join("node_modules").is_dir(), "run `npm ci` in lessons/21-mcp");
     let mut settings = ServerSettings::new("t", "node", &[script]);
-    settings.cwd = Some(lesson.into());
+    settings.cwd = Some(lesson);
     settings.probe_timeout = probe_timeout;
     let server = Server::start(settings, &Default::default()).unwrap();
     let (revision, mut tools) = (server.revision(), Registry::default());
@@ -26,7 +26,8 @@ const REFERENCE: &str = "node_modules/@modelcontextprotocol/server-everything/di
 fn node_over_http(args: &[&str]) -> (Process, &'static str, Registry) {
     let mut command = Command::new("node");
     command.args(["--import", "./tests/mcp/loopback.mjs"]).args(args);
-    command.current_dir(env!("CARGO_MANIFEST_DIR")).stdout(Stdio::null()).stderr(Stdio::piped());
+    command.current_dir(lesson_kit::root().join("lessons/21-mcp"));
+    command.stdout(Stdio::null()).stderr(Stdio::piped());
     let mut process = Process::spawn(command).unwrap();
 
     let mut lines = BufReader::new(process.stderr.as_mut().unwrap()).lines().map(Result::unwrap);

@@ -15,7 +15,7 @@ fn install(home: &Path) -> PathBuf {
     let source = home.join("shop-agent");
     create(&source, Template::Full).unwrap();
 
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let target = lesson_kit::root().join("target");
     let mut cargo = lesson_runner::cargo();
     cargo.args(["install", "--locked", "--offline", "--debug", "--path"]).arg(&source);
     cargo.arg("--root").arg(home).arg("--target-dir").arg(target);

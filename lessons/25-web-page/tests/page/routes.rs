@@ -1,7 +1,7 @@
 use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{TempDir, offline_config, tempdir};
 use miniagent::{Value, json};
-use std::{fs, path::Path, thread};
+use std::{fs, thread};
 use ureq::{Agent, Body, http::Response};
 
 struct Site {
@@ -50,7 +50,7 @@ fn the_page_comes_with_a_policy_that_allows_nothing_inline_or_remote() {
 fn every_script_and_style_is_served_and_nothing_else() {
     let site = Site::start();
     for (folder, content_type) in [("js", "text/javascript"), ("css", "text/css")] {
-        let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("page").join(folder);
+        let files = lesson_kit::root().join("lessons/25-web-page/page").join(folder);
         for file in fs::read_dir(files).unwrap().flatten() {
             let path = format!("/page/{folder}/{}", file.file_name().display());
             let response = site.get(&path);
