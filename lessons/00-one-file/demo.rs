@@ -5,7 +5,7 @@ use lesson_one_file::{program, trial};
 use miniagent::Result;
 use std::process::ExitCode;
 
-/// The finished program is stage 5.
+/// After stage 5, the program is an agent.
 const FINISHED: usize = 5;
 
 fn main() -> ExitCode {
@@ -13,7 +13,7 @@ fn main() -> ExitCode {
     if let Some(status) = program::run_if_child(|| ()) {
         return status;
     }
-    Lesson::new(0, "For a real model, use `cargo lesson run 0 --live`.").start(demo, live)
+    Lesson::new(0, "For a real model, use `cargo lesson run 0 --local`.").start(demo, live)
 }
 
 fn demo(_lesson: &Lesson) -> Result<()> {
@@ -27,5 +27,6 @@ fn demo(_lesson: &Lesson) -> Result<()> {
 }
 
 fn live(_lesson: &Lesson) -> Result<u8> {
-    Err("use `cargo lesson run 0 --live`. Add --solution to run our program".into())
+    Err("use `cargo lesson run 0`, with --local or --live. Add --solution to run our program"
+        .into())
 }

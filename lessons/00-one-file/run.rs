@@ -4,12 +4,13 @@
 #[cfg_attr(not(feature = "exercise"), path = "solution.rs")]
 mod learner;
 
-use lesson_kit::Lesson;
+use lesson_kit::{Lesson, tempdir};
 use lesson_one_file::program::{self, LEARNER, Settings};
-use lesson_one_file::shop;
 use lesson_one_file::stand_in::{Detail, StandIn};
-use miniagent::{Result, console::show};
+use lesson_one_file::{project, shop};
+use miniagent::{Request, Result, console::show};
 use std::io::{IsTerminal, stderr, stdin};
+use std::path::Path;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -19,6 +20,7 @@ fn main() -> ExitCode {
     Lesson::new(0, "With no task, you type the questions.")
         .option("--wire", "offline: print each whole request and reply")
         .option("--stage N", "run our program as it is after stage N, in place of yours")
+        .option("--finale", "work in a small project whose test fails, in place of the shop")
         .start_run(offline, live)
 }
 
@@ -34,9 +36,14 @@ fn offline(lesson: &Lesson) -> Result<()> {
 fn live(lesson: &Lesson) -> Result<u8> {
     let client = lesson.client()?;
     let key = lesson.config.get("LLM_API_KEY").unwrap_or("ollama").to_string();
-    let settings = Settings { url: client.url.clone(), model: client.model.clone(), key };
+    // With no messages and no tools, the body holds the fields that this server needs.
+    let extra_body = client.body(&Request { messages: vec![], tools: vec![] }).to_string();
+    let (url, model) = (client.url.clone(), client.model.clone());
+    let settings = Settings { url, model, key, extra_body };
     show("Model", &format!("{} at {}", settings.model, client.hide_key(&settings.url)));
-    show("Folder", &lesson.folder.join("shop").to_string_lossy());
+    if !lesson.has("--finale") {
+        show("Folder", &lesson.folder.join("shop").to_string_lossy());
+    }
 
     let succeeded = run(lesson, &settings)?;
     Ok(if succeeded { 0 } else { 1 })
@@ -44,12 +51,25 @@ fn live(lesson: &Lesson) -> Result<u8> {
 
 /// Returns whether the program ended well.
 fn run(lesson: &Lesson, settings: &Settings) -> Result<bool> {
+    if !lesson.has("--finale") {
+        return run_in(&shop::create(&lesson.folder)?, lesson, settings);
+    }
+
+    // Each finale starts with the bug in place.
+    let parent = tempdir()?;
+    let folder = project::create(parent.path())?;
+    let succeeded = run_in(&folder, lesson, settings)?;
+    eprintln!("[Finale] {}", project::changes(&folder)?);
+    Ok(succeeded)
+}
+
+fn run_in(folder: &Path, lesson: &Lesson, settings: &Settings) -> Result<bool> {
     let which = match lesson.value("--stage") {
         None => LEARNER,
-        Some(stage @ ("1" | "2" | "3" | "4" | "5")) => stage,
-        Some(other) => return Err(format!("there is no stage {other:?}. Choose 1 to 5").into()),
+        Some(stage) if (1..=10).any(|number| number.to_string() == stage) => stage,
+        Some(other) => return Err(format!("there is no stage {other:?}. Choose 1 to 10").into()),
     };
-    let mut command = program::command(which, settings, &shop::create(&lesson.folder)?)?;
+    let mut command = program::command(which, settings, folder)?;
 
     if let Some(task) = &lesson.task {
         // The program reads one question from each line.
@@ -58,7 +78,7 @@ fn run(lesson: &Lesson, settings: &Settings) -> Result<bool> {
         return Ok(succeeded);
     }
     if stdin().is_terminal() {
-        show("Chat", "Type a question and press Enter. Ctrl-C ends the chat.");
+        show("Chat", "Type a question and press Enter. Type exit to end the chat.");
     }
-    Ok(command.status()?.success())
+    Ok(program::start_chat(&mut command)?.wait()?.success())
 }

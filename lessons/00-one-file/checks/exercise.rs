@@ -1,4 +1,4 @@
-//! Checks exercise.rs, stage by stage. The checks themselves are in src/checks.rs.
+//! Checks exercise.rs, stage by stage. The checks themselves are in src/checks.
 
 #[path = "../exercise.rs"]
 mod learner;

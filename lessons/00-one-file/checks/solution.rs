@@ -1,4 +1,4 @@
-//! Checks solution.rs, stage by stage. The checks themselves are in src/checks.rs.
+//! Checks solution.rs, stage by stage. The checks themselves are in src/checks.
 
 #[path = "../solution.rs"]
 mod learner;

@@ -1,10 +1,12 @@
 //! What is wrong with a request, in plain words.
 //! Strict providers refuse the same requests, with less explanation.
 
-use crate::stand_in::{KEY, PATH};
 use crate::{items, text};
 use lesson_kit::Received;
 use serde_json::Value;
+
+pub const PATH: &str = "/v1/chat/completions";
+pub const KEY: &str = "no-key-is-needed";
 
 /// The stand-in's context. A real model counts in tokens, and holds more.
 const CONTEXT_BYTES: usize = 20_000;

@@ -1,87 +1,81 @@
 //! The rules that play the model. Like a real model, they know only what is in the request.
 //! Some of them copy a real model's mistakes, so that the page can show those.
 
-use crate::{items, text};
+use crate::turn::{Turn, say};
+use crate::{jobs, text};
 use serde_json::{Value, json};
 
 const HELP: &str = "I am only a few rules. Ask me about hours.txt, note.txt or stock.txt, \
-    or add --live for a real model.";
+    or add --local for a real model.";
+/// An answer repeats only the start of a long file.
+const MAX_QUOTED_LINES: usize = 2;
 
 /// The model's message, for a request that has no faults.
 pub fn reply(request: &Value) -> Value {
-    let messages = items(&request["messages"]);
-    let start = messages.iter().rposition(|message| message["role"] == "user").unwrap_or(0);
-    let question = text(&messages[start]["content"]).trim();
-    let results = results(&messages[start..]);
+    let turn = Turn::of(request);
+    let question = turn.question.to_lowercase();
 
-    if let Some((name, arguments)) = dictated_call(question) {
-        return match results.last() {
-            None => call(messages, name, &[arguments.to_string()]),
+    if let Some((name, arguments)) = dictated_call(turn.question) {
+        return match turn.results.last() {
+            None => turn.calls(name, &[arguments.to_string()]),
             Some(result) => say(&format!("The tool said: {}", result.text)),
         };
     }
-
-    let mut files = file_names(question);
-    if files.is_empty() {
-        return say(&small_talk(question, messages));
+    if let Some(reply) = jobs::reply(&turn) {
+        return reply;
     }
-    if !offers_read_file(request) {
+
+    let mut files = file_names(turn.question);
+    if files.is_empty() {
+        return say(&small_talk(turn.question, turn.messages));
+    }
+    if !turn.offers("read_file", &["path"]) {
         return say("I cannot open files. I need a tool named read_file, which takes a path.");
     }
 
     // Two mistakes: it repeats a call without end, and it forgets the second half of a task.
-    if question.to_lowercase().contains("again and again") {
-        return read(messages, &files[..1]);
+    if question.contains("again and again") {
+        return read(&turn, &files[..1]);
     }
-    if question.to_lowercase().contains(" then ") {
+    if question.contains(" then ") {
         files.truncate(1);
     }
-    work_on_files(messages, files, &results)
-}
-
-/// What came back from one call.
-struct ToolResult<'a> {
-    path: String,
-    text: &'a str,
-}
-
-fn results(turn: &[Value]) -> Vec<ToolResult<'_>> {
-    let mut results = Vec::new();
-    for call in turn.iter().flat_map(|message| items(&message["tool_calls"])) {
-        let arguments = text(&call["function"]["arguments"]);
-        let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
-        let path = text(&arguments["path"]).to_string();
-
-        if let Some(result) = turn.iter().find(|message| message["tool_call_id"] == call["id"]) {
-            results.push(ToolResult { path, text: text(&result["content"]).trim() });
-        }
-    }
-    results
+    work_on_files(&turn, files)
 }
 
 /// Reads the files in the question, then any that those files name, and then answers.
-fn work_on_files<'a>(
-    messages: &[Value],
-    mut files: Vec<&'a str>,
-    results: &[ToolResult<'a>],
-) -> Value {
-    for result in results {
+fn work_on_files<'a>(turn: &Turn<'a>, mut files: Vec<&'a str>) -> Value {
+    for result in &turn.results {
         files.extend(file_names(result.text));
     }
-    files.retain(|file| !results.iter().any(|result| result.path == *file));
+    files.retain(|file| !turn.results.iter().any(|result| result.arguments["path"] == *file));
     if !files.is_empty() {
-        return read(messages, &files);
+        return read(turn, &files);
     }
 
     let mut lines = Vec::new();
-    for ToolResult { path, text } in results {
-        if text.to_lowercase().starts_with("error") {
-            lines.push(format!("I could not read {path}. {text}"));
+    for result in &turn.results {
+        let path = text(&result.arguments["path"]);
+        let quoted: Vec<&str> = result.text.lines().take(MAX_QUOTED_LINES).collect();
+        let quoted = quoted.join("; ");
+
+        if result.failed() {
+            lines.push(format!("I could not read {path}. {}", result.text));
+        } else if result.text.lines().count() > MAX_QUOTED_LINES {
+            lines.push(format!("{path} begins: {quoted}"));
         } else {
-            lines.push(format!("{path} says: {text}"));
+            lines.push(format!("{path} says: {quoted}"));
         }
     }
     say(&lines.join("\n"))
+}
+
+fn read(turn: &Turn, files: &[&str]) -> Value {
+    let mut arguments = Vec::new();
+    for file in files {
+        arguments.push(json!({"path": file}).to_string());
+    }
+    turn.calls("read_file", &arguments)
 }
 
 /// `Call NAME {JSON}` makes exactly that call, so that a learner can try a tool of their own.
@@ -136,38 +130,4 @@ fn file_names(text: &str) -> Vec<&str> {
         }
     }
     names
-}
-
-fn offers_read_file(request: &Value) -> bool {
-    items(&request["tools"]).iter().any(|tool| {
-        let function = &tool["function"];
-        function["name"] == "read_file" && function["parameters"]["properties"]["path"].is_object()
-    })
-}
-
-fn say(words: &str) -> Value {
-    json!({"role": "assistant", "content": words})
-}
-
-fn read(messages: &[Value], files: &[&str]) -> Value {
-    let mut arguments = Vec::new();
-    for file in files {
-        arguments.push(json!({"path": file}).to_string());
-    }
-    call(messages, "read_file", &arguments)
-}
-
-/// A reply that calls one tool, once for each of `arguments`.
-fn call(messages: &[Value], name: &str, arguments: &[String]) -> Value {
-    let earlier_calls = messages.iter().filter(|message| message["role"] == "tool").count();
-
-    let mut calls = Vec::new();
-    for (index, arguments) in arguments.iter().enumerate() {
-        calls.push(json!({
-            "id": format!("call_{}", earlier_calls + index + 1),
-            "type": "function",
-            "function": {"name": name, "arguments": arguments}
-        }));
-    }
-    json!({"role": "assistant", "content": null, "tool_calls": calls})
 }

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-pub const PATH: &str = "/v1/chat/completions";
+pub use faults::KEY;
 pub const MODEL: &str = "stand-in";
-pub const KEY: &str = "no-key-is-needed";
 /// Each line that the server prints starts with this.
 pub const LABEL: &str = "[Server]";
 /// A program with no bound would go on without end, so here the server has one.
@@ -54,8 +53,9 @@ impl StandIn {
             }
         });
 
-        let url = format!("{}{PATH}", server.url);
-        let settings = Settings { url, model: MODEL.to_string(), key: KEY.to_string() };
+        let url = format!("{}{}", server.url, faults::PATH);
+        let extra_body = "{}".to_string();
+        let settings = Settings { url, model: MODEL.to_string(), key: KEY.to_string(), extra_body };
         StandIn { settings, exchanges }
     }
 

@@ -4,12 +4,13 @@ use crate::stand_in::{Detail, Exchange, StandIn};
 use crate::{program, shop};
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fmt::Display, thread};
 
 /// A working program needs a small part of one second.
-const TIME_LIMIT: Duration = Duration::from_secs(20);
+pub const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// A program that is stuck in a loop may print without end.
 const MAX_OUTPUT_BYTES: u64 = 200_000;
 
@@ -23,16 +24,26 @@ pub struct Trial {
 
 /// `which` is [`program::LEARNER`], or the number of one of our stages.
 pub fn run(which: impl Display, questions: &[&str]) -> io::Result<Trial> {
-    let folder = lesson_kit::tempdir()?;
-    let shop = shop::create(folder.path())?;
-    let log_path = folder.path().join("output");
+    let parent = lesson_kit::tempdir()?;
+    run_in(&shop::create(parent.path())?, which, questions, TIME_LIMIT)
+}
+
+/// The same, in a folder that the caller has made.
+pub fn run_in(
+    folder: &Path,
+    which: impl Display,
+    questions: &[&str],
+    limit: Duration,
+) -> io::Result<Trial> {
+    let logs = lesson_kit::tempdir()?;
+    let log_path = logs.path().join("output");
     let log = File::options().create(true).append(true).open(&log_path)?;
 
     let server = StandIn::start(log.try_clone()?, Detail::Roles);
-    let mut command = program::command(which, &server.settings, &shop)?;
+    let mut command = program::command(which, &server.settings, folder)?;
     command.stdout(log.try_clone()?).stderr(log.try_clone()?);
     let mut child = program::start_with(&mut command, questions)?;
-    let ended = wait(&mut child, &log)?;
+    let ended = wait(&mut child, &log, limit)?;
 
     let mut output = Vec::new();
     File::open(&log_path)?.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
@@ -41,10 +52,10 @@ pub fn run(which: impl Display, questions: &[&str]) -> io::Result<Trial> {
 }
 
 /// Returns whether the child ended by itself.
-fn wait(child: &mut Child, log: &File) -> io::Result<bool> {
+fn wait(child: &mut Child, log: &File, limit: Duration) -> io::Result<bool> {
     let started = Instant::now();
     while child.try_wait()?.is_none() {
-        if started.elapsed() > TIME_LIMIT || log.metadata()?.len() > MAX_OUTPUT_BYTES {
+        if started.elapsed() > limit || log.metadata()?.len() > MAX_OUTPUT_BYTES {
             child.kill()?;
             child.wait()?;
             return Ok(false);

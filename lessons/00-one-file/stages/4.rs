@@ -43,8 +43,12 @@ fn answer(messages: &mut Vec<Value>) -> Result<(), Box<dyn Error>> {
 
 /// Posts the messages, and returns the model's message.
 fn ask(messages: &[Value]) -> Result<Value, Box<dyn Error>> {
-    let model = env::var("LLM_MODEL")?;
-    let body = json!({"model": model, "messages": messages, "tools": tools()});
+    // Some servers need fields of their own, so the body starts with those.
+    let extra = env::var("LLM_EXTRA_BODY").unwrap_or("{}".to_string());
+    let mut body: Value = serde_json::from_str(&extra)?;
+    body["model"] = json!(env::var("LLM_MODEL")?);
+    body["messages"] = json!(messages);
+    body["tools"] = tools();
 
     let key = env::var("LLM_API_KEY")?;
     let request = ureq::post(env::var("LLM_URL")?)

@@ -1,10 +1,14 @@
 //! Runs our program as it is after each stage, and holds the checks and the page to what it does.
 
-use lesson_one_file::{checks, program, shop, trial};
+use lesson_one_file::stand_in::{Detail, StandIn};
+use lesson_one_file::{checks, program, project, shop, trial};
 use serde_json::Value;
-use std::process::ExitCode;
+use std::io;
+use std::process::{ExitCode, Stdio};
+use std::time::Duration;
 
 const PAGE: &str = include_str!("../README.md");
+const PART_2: &str = include_str!("../PART-2.md");
 
 fn main() -> ExitCode {
     if let Some(status) = program::run_if_child(|| ()) {
@@ -12,20 +16,22 @@ fn main() -> ExitCode {
     }
     each_stage_passes_its_own_check_and_fails_the_next();
     each_stage_prints_what_the_page_shows();
+    each_stage_sends_the_extra_fields();
     the_page_shows_the_real_request_and_reply();
     the_finished_agent_breaks_as_the_page_says();
+    the_solution_is_as_short_as_the_page_says();
     ExitCode::SUCCESS
 }
 
 fn each_stage_passes_its_own_check_and_fails_the_next() {
-    let advice = ["No request came", "`system`", "Add `tools`", "Run the call", "Loop until"];
-    for (stage, advice) in advice.iter().enumerate() {
+    let part_1 = ["No request came", "`system`", "Add `tools`", "Run the call", "Loop until"];
+    let part_2 = ["PART-2.md", "named edit_file", "is outside", "named run_command", "too long"];
+    for (stage, advice) in part_1.iter().chain(&part_2).enumerate() {
         // Stage 0 is the empty `main` that this test passes to `run_if_child`.
         let (passed, lack) = checks::progress(&stage.to_string());
         assert_eq!(passed, stage, "{lack:?}");
         assert!(lack.as_ref().is_some_and(|lack| lack.contains(advice)), "{lack:?}");
     }
-    assert_eq!(checks::progress("5"), (5, None));
 }
 
 /// The lines of the first fenced block in `text`.
@@ -33,22 +39,66 @@ fn first_block(text: &str) -> Vec<&str> {
     text.split("```").nth(1).unwrap().lines().skip(1).collect()
 }
 
-/// A block after `<!-- stage 2: A | B -->` is what stage 2 prints when it is asked A and then B.
+/// A block after `<!-- stage 2: A | B -->` is what stage 2 prints when A and then B are typed.
 fn each_stage_prints_what_the_page_shows() {
     let mut stages = Vec::new();
-    for part in PAGE.split("<!-- stage ").skip(1) {
+    for part in [PAGE, PART_2].iter().flat_map(|page| page.split("<!-- stage ").skip(1)) {
         let (marker, rest) = part.split_once(" -->").unwrap();
-        let (stage, questions) = marker.split_once(": ").unwrap();
-        let questions: Vec<&str> = questions.split(" | ").collect();
+        let (stage, typed) = marker.split_once(": ").unwrap();
+        let typed: Vec<&str> = typed.split(" | ").collect();
 
         let mut shown = first_block(rest);
-        assert!(questions.iter().all(|question| shown.concat().contains(question)), "{marker}");
-        shown.retain(|line| !line.starts_with("$ ") && !questions.contains(line));
-        let output = trial::run(stage, &questions).unwrap().output;
-        assert_eq!(shown, output.lines().collect::<Vec<_>>());
+        assert!(typed.iter().all(|line| shown.concat().contains(line)), "{marker}");
+        shown.retain(|line| !line.starts_with("$ ") && !typed.contains(line));
+        let output = output_of(stage, &typed);
+        assert!(is_shown(&shown, &output.lines().collect::<Vec<_>>()), "{marker}:\n{output}");
         stages.push(stage);
     }
-    assert_eq!(stages, ["1", "2", "3", "4", "5"]);
+    assert_eq!(stages.join(" "), "1 2 3 4 5 6 7 7 8 9 9 10 finale");
+}
+
+fn output_of(stage: &str, typed: &[&str]) -> String {
+    if stage != "finale" {
+        return trial::run(stage, typed).unwrap().output;
+    }
+    let parent = lesson_kit::tempdir().unwrap();
+    let folder = project::create(parent.path()).unwrap();
+    assert_eq!(project::changes(&folder).unwrap(), "src/lib.rs did not change.");
+
+    let output = trial::run_in(&folder, 10, typed, Duration::from_secs(120)).unwrap().output;
+    let changes = project::changes(&folder).unwrap();
+    assert!(changes.ends_with("old:     tins * 9 - 4\nnew:     tins * 9 + 4"), "{changes}");
+    output
+}
+
+/// `…` stands for any lines, or for the rest of a line.
+fn is_shown(shown: &[&str], output: &[&str]) -> bool {
+    match (shown, output) {
+        (["…", rest @ ..], _) => (0..=output.len()).any(|skip| is_shown(rest, &output[skip..])),
+        ([line, rest @ ..], [printed, later @ ..]) => {
+            let begins = line.strip_suffix('…').is_some_and(|start| printed.starts_with(start));
+            (line == printed || begins) && is_shown(rest, later)
+        }
+        _ => shown.is_empty() && output.is_empty(),
+    }
+}
+
+fn each_stage_sends_the_extra_fields() {
+    let folder = lesson_kit::tempdir().unwrap();
+    for stage in 1..=10 {
+        let mut server = StandIn::start(io::sink(), Detail::Roles);
+        server.settings.extra_body = r#"{"reasoning_effort": "none"}"#.to_string();
+
+        let mut command = program::command(stage, &server.settings, folder.path()).unwrap();
+        program::start_with(command.stdout(Stdio::null()), &["Hello"]).unwrap().wait().unwrap();
+        assert_eq!(server.exchanges()[0].request["reasoning_effort"], "none", "stage {stage}");
+    }
+}
+
+fn the_solution_is_as_short_as_the_page_says() {
+    let lines = include_str!("../solution.rs").lines().map(str::trim);
+    let code = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
+    assert!(code.count() < 200);
 }
 
 fn the_page_shows_the_real_request_and_reply() {
