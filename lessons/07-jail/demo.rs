@@ -1,4 +1,4 @@
-use lesson_jail::{Answer, Approval, kind};
+use lesson_jail::{Answer, Approval};
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use miniagent::{Reply, Request, Result, Role, json};
 use std::{fs, path::Path, process::ExitCode};
@@ -26,8 +26,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
     read_the_delivery_note(lesson, None)?;
 
     heading("The same, with approval");
-    let says_no = Approval::new(|call| {
-        eprintln!("Allow {}? no (the demo answers for you)", kind(call));
+    let says_no = Approval::new(|question| {
+        eprintln!("Allow {}? no (the demo answers for you)", question.call.function.name);
         Ok(Answer::No)
     });
     read_the_delivery_note(lesson, Some(says_no))?;

@@ -1,6 +1,6 @@
+use lesson_common::{CtrlC, StopFlag};
 use lesson_jail::Approval;
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
-use lesson_streaming::{CtrlC, StopFlag};
 use miniagent::console::{report, show};
 use miniagent::{Agent, Model, Result, json};
 use std::{fs, process::ExitCode, sync::Arc};
@@ -26,7 +26,7 @@ fn main() -> ExitCode {
 fn agent(lesson: &Lesson, model: Arc<dyn Model>, stop: &StopFlag) -> Result<Agent> {
     let mut agent = lesson.agent(model)?;
     lesson_workspace::add_tools(&mut agent.tools, &lesson.config.jail()?);
-    let sandbox = lesson_shell::add_tools(&mut agent.tools, &lesson.config, stop)?;
+    let sandbox = lesson_shell::add_tools(&mut agent.tools, &lesson.config, stop)?.sandbox();
     show("Sandbox", &sandbox.to_string());
     stop.attach(&mut agent);
     Ok(agent)

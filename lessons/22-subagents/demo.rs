@@ -2,7 +2,7 @@ mod shop;
 
 use lesson_budgets::Budget;
 use lesson_common::StopFlag;
-use lesson_jail::{Answer, Approval, Question, kind};
+use lesson_jail::{Answer, Approval, Question};
 use lesson_kit::{Lesson, Scripted, call, heading, say};
 use lesson_streaming::Streaming;
 use lesson_subagents::{Chat, Inheritance, Subagents, Terminal, is_notice};
@@ -68,7 +68,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     // A child's question waits for this lock, so that the demo always prints in the same order.
     let screen = Arc::new(Mutex::new(()));
     let shared_screen = screen.clone();
-    let approval = Approval::asking(move |question| {
+    let approval = Approval::new(move |question| {
         let _turn = shared_screen.lock();
         say_no(question)
     });
@@ -107,7 +107,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
 fn say_no(question: &Question) -> Result<Answer> {
     let child = question.subagent.as_ref().ok_or("only a child writes in this demo")?;
-    let request = format!("{} for {} ({})", kind(&question.call), child.task_id, child.label);
+    let request =
+        format!("{} for {} ({})", question.call.function.name, child.task_id, child.label);
     eprintln!("Allow {request}? no (the demo answers for you)");
     Ok(Answer::No)
 }

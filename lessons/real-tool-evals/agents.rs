@@ -19,7 +19,7 @@ pub fn agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
     let mut agent = standard_agent(config, model)?;
     let (jail, stop) = (config.jail()?, StopFlag::default());
     lesson_workspace::add_tools(&mut agent.tools, &jail);
-    let sandbox = lesson_shell::add_tools(&mut agent.tools, config, &stop)?;
+    let sandbox = lesson_shell::add_tools(&mut agent.tools, config, &stop)?.sandbox();
     FIRST.call_once(|| show("Sandbox", &sandbox.to_string()));
     lesson_documents::add_tools(&mut agent.tools, &jail);
     lesson_retrieval::add_tools(&mut agent.tools, &jail);

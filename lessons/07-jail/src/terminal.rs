@@ -1,12 +1,9 @@
 //! Asking the person at the terminal.
 
-use crate::{Answer, Question, kind};
+use crate::question::{Answer, Question};
 use miniagent::{Result, Stop, Value};
 use rustyline::{Behavior, Config, DefaultEditor, error::ReadlineError};
 use std::io::{IsTerminal, Write, stderr, stdin};
-
-/// These arguments say what a call acts on, so they are shown first.
-const SHOWN_FIRST: [&str; 4] = ["action", "path", "filename", "command"];
 
 /// A piped line is the next task, not consent. And nobody can agree to what they cannot see.
 pub fn someone_is_at_terminal() -> bool {
@@ -19,50 +16,48 @@ pub fn ask_at_terminal(question: &Question) -> Result<Answer> {
         return Ok(Answer::Nobody);
     }
 
-    let mut request = kind(&question.call);
+    let tool = &question.call.function.name;
+    let mut request = tool.clone();
     if let Some(subagent) = &question.subagent {
         let name = format!("{} ({})", subagent.task_id, subagent.label);
         let heading = format!("Subagent {name} asks, in {}:", subagent.folder.root.display());
         writeln!(stderr(), "\n{}", visible(&heading))?;
-        request = format!("{request} for {name}");
+        request = format!("{tool} for {name}");
+    }
+    if question.is_asked_again {
+        writeln!(stderr(), "The file has changed, so the call would now do this:")?;
     }
 
     match &question.diff {
         Some(diff) => show_diff(diff)?,
         None => show_arguments(&question.call.arguments()?)?,
     }
-    read_answer(&format!("Allow {}? [y]es, [n]o, [a]lways: ", visible(&request)))
+    let choices = format!("[y]es, [a]lways for any {tool} call, [n]o, or say what to do instead");
+    read_answer(&visible(&format!("Allow {request}? {choices}: ")))
 }
 
 fn read_answer(prompt: &str) -> Result<Answer> {
     let setup = Config::builder().behavior(Behavior::PreferTerm).build();
-    let mut editor = DefaultEditor::with_config(setup)?;
-    loop {
-        let line = match editor.readline(prompt) {
-            Err(ReadlineError::Interrupted) => return Err(Stop("you pressed Ctrl-C".into()).into()),
-            Err(ReadlineError::Eof) => return Ok(Answer::Nobody),
-            line => line?,
-        };
-        match line.trim().to_lowercase().as_str() {
-            "y" | "yes" => return Ok(Answer::Yes),
-            "n" | "no" | "" => return Ok(Answer::No),
-            "a" | "always" => return Ok(Answer::Always),
-            _ => writeln!(stderr(), "Type y, n or a. Ctrl-C stops the task.")?,
-        }
-    }
+    let line = match DefaultEditor::with_config(setup)?.readline(prompt) {
+        Err(ReadlineError::Interrupted) => return Err(Stop("you pressed Ctrl-C".into()).into()),
+        Err(ReadlineError::Eof) => return Ok(Answer::Nobody),
+        line => line?,
+    };
+    Ok(match line.trim().to_lowercase().as_str() {
+        "y" | "yes" => Answer::Yes,
+        "a" | "always" => Answer::Always,
+        "n" | "no" | "" => Answer::No,
+        _ => Answer::NoBecause(line.trim().to_string()),
+    })
 }
 
 /// In full, and as the tool will get them. The `[Act]` line is cut short.
 fn show_arguments(arguments: &Value) -> Result<()> {
-    for name in SHOWN_FIRST {
-        if let Some(value) = arguments.get(name) {
-            show_argument(name, value)?;
-        }
-    }
-    for (name, value) in arguments.as_object().into_iter().flatten() {
-        if !SHOWN_FIRST.contains(&name.as_str()) {
-            show_argument(name, value)?;
-        }
+    // The longest come first. So a short one, such as the path, is still in view at the question.
+    let mut arguments: Vec<_> = arguments.as_object().into_iter().flatten().collect();
+    arguments.sort_by_key(|(_, value)| value.to_string().len());
+    for (name, value) in arguments.into_iter().rev() {
+        show_argument(name, value)?;
     }
     Ok(())
 }

@@ -5,7 +5,6 @@
 //! - [`StopFlag`] asks a run to stop, and [`interruptible`] makes a slow call obey it.
 //! - [`Screen`] and [`CtrlC`] are the terminal's side.
 
-mod ctrl_c;
 mod events;
 mod merge;
 mod model;
@@ -13,5 +12,5 @@ mod screen;
 mod stream;
 mod thinking;
 
-pub use lesson_common::{StopFlag, interruptible};
-pub use {ctrl_c::CtrlC, model::Streaming, screen::Screen};
+pub use lesson_common::{CtrlC, StopFlag, interruptible};
+pub use {model::Streaming, screen::Screen};

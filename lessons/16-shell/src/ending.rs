@@ -21,7 +21,7 @@ pub enum Ending {
 
 pub fn first_line(end: End) -> String {
     match end {
-        End::Exited(status) => match status.code() {
+        End::Exited(status) | End::LeftChildren(status) => match status.code() {
             Some(code) => format!("Exit code {code}"),
             None => format!("Ended by {status}"),
         },

@@ -22,13 +22,15 @@ const QUEUED_WRITES: usize = 16;
 #[derive(Clone, Copy)]
 pub enum End {
     Exited(ExitStatus),
+    /// It exited and left a child running, as `server &` does. We have ended that child.
+    LeftChildren(ExitStatus),
     TimedOut(Duration),
     Killed,
 }
 
 /// Dropping a job ends its command.
 pub struct Job {
-    output: Arc<Mutex<Output>>,
+    pub output: Arc<Mutex<Output>>,
     /// `None` once the command's input is closed.
     input: Mutex<Option<SyncSender<String>>>,
     /// Asks the supervising thread to end the command.
@@ -43,6 +45,7 @@ impl Job {
         mut command: Command,
         timeout: Duration,
         output: Output,
+        cancel: StopFlag,
     ) -> Result<Job> {
         // One pipe for both streams keeps errors in order with the rest of the output.
         let (pipe, pipe_entrance) = io::pipe()?;
@@ -61,15 +64,20 @@ impl Job {
         write_in_background(process.stdin.take().ok_or("it has no input pipe")?, texts);
 
         // The third thread supervises, so the timeout applies even while nobody is waiting.
-        let cancel = StopFlag::default();
         let end = Arc::new(OnceLock::new());
         let same_cancel = cancel.clone();
         let same_end = end.clone();
         thread::spawn(move || {
             let reason = supervise(&mut process, timeout, &same_cancel);
-            drop(process); // ends the command, and everything that the command started
+            // Windows does not say what it ends. There, a pipe that stays open is the sign.
+            let pipe_is_held =
+                cfg!(windows) && matches!(reason, End::Exited(_)) && !wait_for_last_output(&reader);
+            let had_children = process.end(); // ends everything that the command started
             wait_for_last_output(&reader);
-            let _ = same_end.set(reason);
+            let _ = same_end.set(match reason {
+                End::Exited(status) if had_children || pipe_is_held => End::LeftChildren(status),
+                other => other,
+            });
         });
 
         Ok(Job { output, input: Mutex::new(Some(input)), cancel, end })
@@ -80,15 +88,15 @@ impl Job {
         self.end.get().copied()
     }
 
-    /// Waits until the command is over or `limit` has passed. A stop kills the command.
-    pub fn wait(&self, limit: Duration, stop: &StopFlag) -> Option<End> {
+    /// Waits until the command is over or `limit` has passed. `show` gets the output as it comes.
+    pub fn wait(&self, limit: Duration, show: &dyn Fn(&str)) -> Option<End> {
         let started = Instant::now();
         loop {
-            if stop.is_stopped() {
-                self.kill();
-            }
-            if self.end().is_some() || started.elapsed() >= limit {
-                return self.end();
+            let end = self.end();
+            let news = lock(&self.output).for_screen.take();
+            show(&news);
+            if end.is_some() || started.elapsed() >= limit {
+                return end;
             }
             thread::sleep(PAUSE);
         }
@@ -97,12 +105,7 @@ impl Job {
     /// Returns once the command is over. The limit is for a process that the system cannot end.
     pub fn kill(&self) {
         self.cancel.stop();
-        self.wait(Duration::from_secs(10), &StopFlag::default());
-    }
-
-    /// The output that has come since the last call.
-    pub fn take_output(&self) -> String {
-        lock(&self.output).take()
+        self.wait(Duration::from_secs(10), &|_| {});
     }
 
     pub fn write(&self, text: String) -> Result<()> {

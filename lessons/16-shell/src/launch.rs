@@ -40,7 +40,7 @@ impl Launcher {
     /// A shell that will run `line` in `folder`.
     pub fn command(&self, line: &str, folder: &Path) -> Command {
         let mut command = shell(line);
-        command.current_dir(folder).env_clear().envs(self.variables.clone());
+        command.current_dir(folder).envs(self.variables.clone());
         for name in ["TMPDIR", "TEMP", "TMP"] {
             command.env(name, self.temporary.path());
         }
@@ -81,14 +81,17 @@ fn variables(config: &Config) -> Vec<(String, OsString)> {
 #[cfg(not(windows))]
 fn shell(line: &str) -> Command {
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", line]);
+    command.args(["-c", line]).env_clear();
     command
 }
 
+/// cmd prints in an old code page unless it starts under 65001, which is UTF-8. So one cmd sets
+/// that, and starts a second. The line travels in a variable, so only the second reads its quotes.
 #[cfg(windows)]
 fn shell(line: &str) -> Command {
     use std::os::windows::process::CommandExt;
     let mut command = Command::new("cmd");
-    command.args(["/S", "/C"]).raw_arg(format!("\"{line}\"")); // cmd has its own rules for quotes
+    command.raw_arg(r#"/D /V:ON /S /C "chcp 65001 <nul >nul & cmd /D /S /C "!EXEC_LINE!"""#);
+    command.env_clear().env("EXEC_LINE", line).env("PYTHONIOENCODING", "utf-8");
     command
 }

@@ -1,6 +1,6 @@
 //! The three tools. Each checks all of its arguments before it does anything.
 
-use crate::sessions::Sessions;
+use crate::shell::Shell;
 use lesson_common::args::{Synonyms, flag, optional_number, optional_text, with_synonyms};
 use miniagent::{Jail, Result, Tool, ToolCall, Value, json};
 use std::path::{Path, PathBuf};
@@ -47,6 +47,9 @@ impl ExecArgs {
     fn read(jail: &Jail, args: &Value) -> Result<ExecArgs> {
         let args = with_synonyms(args, SYNONYMS);
         let line = optional_text(&args, "command")?.ok_or("give the `command` to run")?;
+        if cfg!(windows) && line.trim().contains('\n') {
+            return Err("cmd would run only the first line. Join the lines with &&".into());
+        }
 
         // A model that knows where the workspace is often writes the whole path.
         let name = optional_text(&args, "working_dir")?.unwrap_or_default();
@@ -70,7 +73,7 @@ impl ExecArgs {
     }
 }
 
-pub struct Exec(pub Arc<Sessions>);
+pub struct Exec(pub Arc<Shell>);
 
 impl Tool for Exec {
     fn spec(&self) -> Value {
@@ -97,7 +100,7 @@ impl Tool for Exec {
     }
 }
 
-pub struct WriteStdin(pub Arc<Sessions>);
+pub struct WriteStdin(pub Arc<Shell>);
 
 impl Tool for WriteStdin {
     fn spec(&self) -> Value {
@@ -144,7 +147,7 @@ impl Tool for WriteStdin {
     }
 }
 
-pub struct ListExecSessions(pub Arc<Sessions>);
+pub struct ListExecSessions(pub Arc<Shell>);
 
 impl Tool for ListExecSessions {
     fn spec(&self) -> Value {
@@ -153,7 +156,8 @@ impl Tool for ListExecSessions {
     }
 
     fn call(&self, _args: &Value) -> Result<String> {
-        let lines = self.0.list();
+        let running = self.0.running();
+        let lines: Vec<String> = running.iter().map(|(id, line)| format!("{id}: {line}")).collect();
         Ok(if lines.is_empty() { "No sessions.".to_string() } else { lines.join("\n") })
     }
 

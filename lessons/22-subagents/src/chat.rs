@@ -1,7 +1,7 @@
 //! The core's chat, for an agent that has children at work while the person types.
 
 use crate::{Subagents, Terminal};
-use lesson_streaming::CtrlC;
+use lesson_common::CtrlC;
 use miniagent::{Agent, Event, Outcome, Result, console::show, hook::emit};
 use rustyline::{Behavior, Config, DefaultEditor, error::ReadlineError};
 use std::io::{IsTerminal, stdin};

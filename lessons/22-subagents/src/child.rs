@@ -1,7 +1,6 @@
 //! What is known about one subagent.
 
-use crate::folder::own_folder;
-use miniagent::{Event, Outcome, Usage};
+use miniagent::{Event, Outcome, Result, Usage};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,9 +30,9 @@ pub struct Child {
     pub stop_reason: Option<String>,
     pub final_content: Option<String>,
     pub error: Option<String>,
-    /// The kind of each call that the user refused, such as `write_file`.
+    /// The tool of each call that the user refused, such as `write_file`.
     pub refused: Vec<String>,
-    /// The kind of each call that was refused because nobody was there to ask.
+    /// The tool of each call that was refused because nobody was there to ask.
     pub unasked: Vec<String>,
     /// `None` if it has a folder of its own. See [`Child::folder`].
     pub(crate) given_folder: Option<String>,
@@ -55,6 +54,8 @@ pub enum Progress<'a> {
     /// Now it can, so this is the moment to resume it.
     Ready,
 }
+
+pub(crate) type Watch = dyn Fn(&Child, Progress) -> Result<()> + Send + Sync;
 
 impl Child {
     pub(crate) fn new(task_id: String, task: &str, label: &str) -> Child {
@@ -117,6 +118,10 @@ impl Child {
             other => self.error = Some(format!("{other:?}")),
         }
     }
+}
+
+pub(crate) fn own_folder(task_id: &str) -> String {
+    format!("subagents/{task_id}")
 }
 
 /// The one-word name of an ending.

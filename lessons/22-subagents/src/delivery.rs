@@ -1,6 +1,6 @@
 //! Bringing a result to a parent that did not wait for it, exactly once.
 
-use crate::{Phase, Subagents};
+use crate::{Child, Phase, Subagents};
 use miniagent::{Agent, Message, Outcome, Role, executor::OUTPUT_CAP, executor::clip, json};
 
 /// A result arrives in the user's role, as no call is waiting for it. This says who really speaks.
@@ -34,8 +34,9 @@ pub fn is_notice(text: &str) -> bool {
 impl Subagents {
     /// A person's turn. Any results that have come in since the last turn go first.
     pub fn turn(&self, agent: &mut Agent, task: &str) -> Outcome {
-        self.state().resumes = 0;
-        if let Some(notice) = self.take_results()
+        self.shared.lock().resumes = 0;
+        let results = take_results(&mut self.shared.lock().children);
+        if let Some(notice) = results
             && let Err(error) = agent.commit(&[notice_message(&notice)])
         {
             return Outcome::from_error(error);
@@ -46,13 +47,15 @@ impl Subagents {
     /// The message for a turn that the parent should now take by itself, if there is one. It is
     /// given out once, so pass it to [`Subagents::resume`].
     pub fn take_notice(&self) -> Option<String> {
-        // After a stop the user wants quiet, so the results wait for the next message.
-        if self.parent.stop.is_stopped() || self.state().resumes >= MAX_RESUMES {
+        // After a stop or a cancel the user wants quiet, so that news waits for the next message.
+        let mut state = self.shared.lock();
+        let has_result = |child: &Child| is_owed(child) && child.phase != Phase::Cancelled;
+        let is_due = state.children.iter().any(has_result) && state.resumes < MAX_RESUMES;
+        if !is_due || self.parent.stop.is_stopped() {
             return None;
         }
-        let notice = self.take_results()?;
-        self.state().resumes += 1;
-        Some(notice)
+        state.resumes += 1;
+        take_results(&mut state.children)
     }
 
     /// A turn that no person began. It skips the planner, which could fail and lose the notice.
@@ -65,28 +68,29 @@ impl Subagents {
     pub fn wait_for_notice(&self) -> Option<String> {
         loop {
             // In this order, a child that ends between the two lines is not missed.
-            let all_ended = self.state().running.is_empty();
+            let all_ended = self.shared.lock().running.is_empty();
             let notice = self.take_notice();
             if notice.is_some() || all_ended || self.parent.stop.is_stopped() {
                 return notice;
             }
-            drop(self.sleep(self.state()));
+            drop(self.shared.sleep(self.shared.lock()));
         }
     }
+}
 
-    /// Reading and marking happen under one lock, so no two callers get the same result.
-    fn take_results(&self) -> Option<String> {
-        let mut results = Vec::new();
-        for child in &mut self.state().children {
-            // A cancelled child has no result, and whoever cancelled it knows.
-            if matches!(child.phase, Phase::Done | Phase::Error) && !child.delivered {
-                child.delivered = true;
-                results.push(clip(&child.report(), OUTPUT_CAP));
-            }
-        }
-        if results.is_empty() {
-            return None;
-        }
-        Some(format!("{HEADING}\n{}", results.join("\n\n")))
+fn is_owed(child: &Child) -> bool {
+    child.has_ended() && !child.delivered
+}
+
+/// Reading and marking happen under one lock, so no two callers get the same result.
+fn take_results(children: &mut [Child]) -> Option<String> {
+    let mut results = Vec::new();
+    for child in children.iter_mut().filter(|child| is_owed(child)) {
+        child.delivered = true;
+        results.push(clip(&child.report(), OUTPUT_CAP));
     }
+    if results.is_empty() {
+        return None;
+    }
+    Some(format!("{HEADING}\n{}", results.join("\n\n")))
 }

@@ -1,6 +1,6 @@
 //! Where a child works.
 
-use crate::Child;
+use crate::child::Child;
 use miniagent::{Jail, Result};
 use std::fs;
 
@@ -17,7 +17,7 @@ impl Place {
     /// Returns the child's jail, and notes its folder in `child`.
     pub(crate) fn prepare(self, workspace: &Jail, child: &mut Child) -> Result<Jail> {
         match self {
-            Place::NewFolder(files) => copy_files(workspace, &files, &own_folder(&child.task_id)),
+            Place::NewFolder(files) => copy_files(workspace, &files, &child.folder()),
             Place::Existing(name) => {
                 let path = workspace.resolve(&name)?;
                 if !path.is_dir() {
@@ -29,10 +29,6 @@ impl Place {
             }
         }
     }
-}
-
-pub(crate) fn own_folder(task_id: &str) -> String {
-    format!("subagents/{task_id}")
 }
 
 fn copy_files(workspace: &Jail, files: &[String], new_folder: &str) -> Result<Jail> {

@@ -9,6 +9,7 @@
 
 mod chat;
 mod child;
+mod control;
 mod delivery;
 mod folder;
 mod reporter;

@@ -1,14 +1,13 @@
 //! The idea: start another agent on a thread, under the parent's rules, and wait for its answer.
 
-use crate::reporter::Reporter;
-use crate::state::State;
-use crate::{Child, Place, Progress};
+use crate::child::{Child, Phase, Progress, Watch};
+use crate::{folder::Place, reporter::Reporter, state::Shared};
 use lesson_budgets::Budget;
 use lesson_common::StopFlag;
 use lesson_jail::{Approval, Subagent};
 use miniagent::{Agent, Jail, Outcome, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -29,27 +28,34 @@ pub struct Inheritance {
     pub budget: Budget,
 }
 
-pub(crate) type Build = dyn Fn(&Jail, &StopFlag) -> Result<Agent> + Send + Sync;
-pub(crate) type Watch = dyn Fn(&Child, Progress) -> Result<()> + Send + Sync;
+type Build = dyn Fn(&Jail, &StopFlag) -> Result<Agent> + Send + Sync;
 
 /// One parent's children. Clones share the same children.
 #[derive(Clone)]
 pub struct Subagents {
     pub(crate) parent: Inheritance,
-    pub(crate) build: Arc<Build>,
-    pub(crate) watch: Arc<Watch>,
-    pub(crate) state: Arc<Mutex<State>>,
-    /// Wakes whoever waits, each time a child ends.
-    pub(crate) ended: Arc<Condvar>,
+    build: Arc<Build>,
+    watch: Arc<Watch>,
+    pub(crate) shared: Arc<Shared>,
 }
 
 impl Subagents {
+    /// `build` makes a child's model and tools, for the folder and the flag that it is given. The
+    /// inherited rules are added later. `watch` hears the news, and its `Err` ends that child.
+    pub fn new(
+        parent: Inheritance,
+        build: impl Fn(&Jail, &StopFlag) -> Result<Agent> + Send + Sync + 'static,
+        watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
+    ) -> Subagents {
+        Subagents { parent, build: Arc::new(build), watch: Arc::new(watch), shared: Arc::default() }
+    }
+
     /// Starts a child and returns at once.
     pub fn start(&self, task: &str, label: &str, place: Place) -> Result<Child> {
         self.parent.stop.check()?;
 
         // One lock covers the count and the push, so two calls cannot both take the last place.
-        let mut state = self.state();
+        let mut state = self.shared.lock();
         if state.running.len() >= MAX_RUNNING {
             let advice = "Call subagent_wait first";
             return Err(format!("{MAX_RUNNING} subagents are running already. {advice}").into());
@@ -89,33 +95,46 @@ impl Subagents {
         let mut agent = (self.build)(folder, stop)?;
         agent.system_prompt += CHILD_PROMPT;
 
-        let flag = stop.clone();
-        let name = Subagent::new(&child.task_id, &child.label, folder, move || flag.is_stopped());
+        let approval = self.parent.approval.for_subagent(Subagent {
+            task_id: child.task_id.clone(),
+            label: child.label.clone(),
+            folder: folder.clone(),
+            stop: stop.clone(),
+        });
+        approval.recheck_in(&mut agent);
         self.parent.budget.attach(&mut agent);
         stop.attach(&mut agent);
-        let approval = self.parent.approval.for_subagent(name);
-        Reporter::attach(&mut agent, self, child, approval, stop)?;
+        agent.hooks.push(Box::new(Reporter {
+            task_id: child.task_id.clone(),
+            shared: self.shared.clone(),
+            watch: self.watch.clone(),
+            approval,
+            stop: stop.clone(),
+            parent_stop: self.parent.stop.clone(),
+        }));
 
+        let child = self.shared.update(&child.task_id, |child| child.phase = Phase::Running)?;
+        (self.watch)(&child, Progress::Running)?;
         Ok(agent.run(&child.task))
     }
 
     /// Records the ending, frees the child's place, and wakes the parent.
     fn finish(&self, task_id: &str, outcome: Outcome, was_cancelled: bool) {
-        let Ok(mut child) = self.child(task_id) else { return };
+        let Ok(mut child) = self.shared.lock().find(task_id).cloned() else { return };
         child.end(outcome, was_cancelled);
 
         // The watcher hears first, so it can store the result before the parent can take it.
         // Its errors are ignored here, because the child has already ended.
         let _ = (self.watch)(&child, Progress::Ended);
-        self.state().mark_ended(&child);
-        self.ended.notify_all();
+        self.shared.lock().mark_ended(&child);
+        self.shared.ended.notify_all();
         let _ = (self.watch)(&child, Progress::Ready);
     }
 
     /// Returns the child once it has ended or `timeout` has passed. An ending counts as delivered.
     pub fn wait(&self, task_id: &str, timeout: Duration) -> Result<Child> {
         let started = Instant::now();
-        let mut state = self.state();
+        let mut state = self.shared.lock();
         loop {
             let child = state.find(task_id)?;
             if child.has_ended() {
@@ -127,7 +146,7 @@ impl Subagents {
             }
 
             self.parent.stop.check()?;
-            state = self.sleep(state);
+            state = self.shared.sleep(state);
         }
     }
 }

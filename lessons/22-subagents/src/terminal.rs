@@ -39,7 +39,7 @@ impl Terminal {
     /// Asks the person at the terminal, for the parent and for its children.
     pub fn approval(&self) -> Approval {
         let terminal = self.clone();
-        Approval::asking(move |question| terminal.ask(question))
+        Approval::new(move |question| terminal.ask(question))
     }
 
     /// Shows a child's calls and its ending. Give this to [`crate::Subagents::new`].

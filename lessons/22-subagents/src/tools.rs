@@ -1,7 +1,7 @@
 //! The five tools through which a parent sees its children.
 
 use crate::{Child, Place, Subagents};
-use lesson_common::args::optional_text;
+use lesson_common::args::{optional_number, optional_text};
 use miniagent::{Agent, Event, Hook, Result, Tool, Value, json, tool::text_arg};
 use std::time::Duration;
 
@@ -28,10 +28,9 @@ impl Subagents {
         self.parent.approval.exempt("cancel_subagent");
 
         agent.tools.add(Spawn { subagents: self.clone(), in_project });
-        agent.tools.add(List(self.clone()));
-        agent.tools.add(Status(self.clone()));
-        agent.tools.add(Wait(self.clone()));
-        agent.tools.add(Cancel(self.clone()));
+        for action in [Action::List, Action::Status, Action::Wait, Action::Cancel] {
+            agent.tools.add(Manage { subagents: self.clone(), action });
+        }
         agent.hooks.push(Box::new(ForgetOnClear(self.clone())));
     }
 }
@@ -43,7 +42,7 @@ impl Hook for ForgetOnClear {
     fn watch(&mut self, event: Event) -> Result<()> {
         if let Event::Cleared = event {
             self.0.cancel_all();
-            for child in &mut self.0.state().children {
+            for child in &mut self.0.shared.lock().children {
                 child.delivered = true;
             }
         }
@@ -109,93 +108,71 @@ impl Spawn {
     }
 }
 
-struct List(Subagents);
-
-impl Tool for List {
-    fn spec(&self) -> Value {
-        json!({"name": "list_subagents", "description": "List the subagents and their states.",
-            "parameters": {"type": "object", "properties": {}}})
-    }
-
-    fn call(&self, _args: &Value) -> Result<String> {
-        // The newest come first, since a long result is cut at its end.
-        let lines: Vec<String> = self.0.list().iter().rev().map(Child::status).collect();
-        Ok(if lines.is_empty() { "There are no subagents.".into() } else { lines.join("\n") })
-    }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
-    }
+/// The tools for children that have started. All but `List` wait for one child, and describe it.
+struct Manage {
+    subagents: Subagents,
+    action: Action,
 }
 
-struct Status(Subagents);
-
-impl Tool for Status {
-    fn spec(&self) -> Value {
-        spec_with_id("subagent_status", "Get a subagent's progress, or its result if it has ended.")
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        Ok(describe(&self.0.wait(&task_id(args)?, Duration::ZERO)?))
-    }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
-    }
+#[derive(PartialEq)]
+enum Action {
+    List,
+    Status,
+    Wait,
+    Cancel,
 }
 
-struct Wait(Subagents);
-
-impl Tool for Wait {
+impl Tool for Manage {
     fn spec(&self) -> Value {
-        let mut spec = spec_with_id("subagent_wait", "Wait for a subagent, and get its result.");
-        spec["parameters"]["properties"]["timeout"] =
-            json!({"type": "number", "description": "Seconds: 120 by default, 600 at most"});
-        spec
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        let seconds = optional_text(args, "timeout")?.unwrap_or("120".to_string());
-        let timeout = match seconds.trim().parse() {
-            Ok(seconds) if (0.0..=600.0).contains(&seconds) => Duration::from_secs_f64(seconds),
-            _ => return Err("give `timeout` in seconds, from 0 to 600".into()),
+        let (name, description) = match self.action {
+            Action::List => ("list_subagents", "List the subagents and their states."),
+            Action::Status => ("subagent_status", "Get a subagent's progress or result at once."),
+            Action::Wait => ("subagent_wait", "Wait for a subagent, and get its result."),
+            Action::Cancel => ("cancel_subagent", "Stop a subagent. Its files stay."),
         };
-        Ok(describe(&self.0.wait(&task_id(args)?, timeout)?))
-    }
 
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
-    }
-}
-
-struct Cancel(Subagents);
-
-impl Tool for Cancel {
-    fn spec(&self) -> Value {
-        spec_with_id("cancel_subagent", "Stop a subagent. Its files stay.")
+        let mut parameters = json!({"type": "object", "properties": {}});
+        if self.action != Action::List {
+            parameters["required"] = json!(["task_id"]);
+            parameters["properties"]["task_id"] =
+                json!({"type": "string", "description": "The id from spawn, such as sub-1"});
+        }
+        if self.action == Action::Wait {
+            parameters["properties"]["timeout"] =
+                json!({"type": "integer", "description": "Seconds: 120 by default, 600 at most"});
+        }
+        json!({"name": name, "description": description, "parameters": parameters})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let task_id = task_id(args)?;
-        self.0.cancel(&task_id);
-        Ok(describe(&self.0.wait(&task_id, Duration::from_secs(2))?))
+        let seconds = match self.action {
+            Action::List => return Ok(list(&self.subagents)),
+            Action::Status => 0,
+            Action::Wait => optional_number(args, "timeout")?.unwrap_or(120),
+            Action::Cancel => 2,
+        };
+        if seconds > 600 {
+            return Err("give `timeout` in seconds, from 0 to 600".into());
+        }
+
+        let task_id = text_arg(args, "task_id")?.trim().to_lowercase();
+        if self.action == Action::Cancel {
+            self.subagents.cancel(&task_id);
+        }
+        let child = self.subagents.wait(&task_id, Duration::from_secs(seconds as u64))?;
+        if child.has_ended() {
+            return Ok(child.report());
+        }
+        Ok(format!("{}, at step {}", child.status(), child.steps))
+    }
+
+    fn only_reads(&self, _args: &Value) -> bool {
+        self.action != Action::Cancel
     }
 }
 
-fn spec_with_id(name: &str, description: &str) -> Value {
-    json!({"name": name, "description": description, "parameters": {"type": "object",
-        "required": ["task_id"], "properties": {
-            "task_id": {"type": "string", "description": "The id from spawn, such as sub-1"}}}})
-}
-
-fn task_id(args: &Value) -> Result<String> {
-    Ok(text_arg(args, "task_id")?.trim().to_lowercase())
-}
-
-fn describe(child: &Child) -> String {
-    if child.has_ended() {
-        child.report()
-    } else {
-        format!("{}, at step {}", child.status(), child.steps)
-    }
+/// The newest come first, since a long result is cut at its end.
+fn list(subagents: &Subagents) -> String {
+    let lines: Vec<String> = subagents.list().iter().rev().map(Child::status).collect();
+    if lines.is_empty() { "There are no subagents.".into() } else { lines.join("\n") }
 }

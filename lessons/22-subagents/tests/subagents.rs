@@ -189,7 +189,7 @@ fn the_number_running_is_bounded_and_cancelling_frees_a_place() {
     family.call("cancel_subagent", json!({"task_id": "sub-2"}));
     let waited = family.call("subagent_wait", json!({"task_id": " SUB-2"}));
     assert_eq!(waited, "sub-2 (tins) was cancelled");
-    let other = family.call("subagent_wait", json!({"task_id": "sub-1", "timeout": "0.01"}));
+    let other = family.call("subagent_wait", json!({"task_id": "sub-1", "timeout": "0"}));
     assert!(other.contains("still running"), "{other}");
     assert!(family.spawn().starts_with("Started sub-5"));
     family.subagents.shut_down();
@@ -207,6 +207,17 @@ fn stopping_the_parent_cancels_its_children_and_resumes_nothing() {
 }
 
 #[test]
+fn the_parent_hears_of_a_child_that_the_user_cancelled_with_the_next_message() {
+    let mut family = family(Arc::new(Endless));
+    family.spawn();
+    family.subagents.cancel("sub-1");
+    assert_eq!(family.subagents.wait_for_notice(), None);
+
+    family.subagents.turn(&mut family.parent, "And now?");
+    assert!(family.parent.memory.messages[0].content.ends_with("sub-1 (tins) was cancelled"));
+}
+
+#[test]
 fn after_a_stop_a_finished_result_waits_for_the_next_message() {
     let family = family(answering());
     family.spawn();
@@ -218,8 +229,11 @@ fn after_a_stop_a_finished_result_waits_for_the_next_message() {
 }
 
 #[test]
-fn with_an_asker_for_the_parent_alone_a_child_has_only_the_always_answers() {
-    let approval = Approval::new(|_| Ok(Answer::Always));
+fn a_child_has_its_parents_always_answers() {
+    let approval = Approval::new(|question| match question.subagent {
+        Some(_) => Ok(Answer::Nobody),
+        None => Ok(Answer::Always),
+    });
     let mut family = family_with(writing(), approval, Budget::default());
     family.spawn();
     assert!(family.ended()[0].final_content.as_ref().unwrap().contains("nobody is there to ask"));
@@ -281,7 +295,7 @@ fn bad_arguments_say_what_to_do_and_start_nothing() {
         ("spawn", json!({"task": "x", "folder": ["may"]}), "`folder`"),
         ("spawn", json!({"task": "x", "folder": ".."}), "inside the workspace"),
         ("spawn", json!({"task": "x", "folder": ".", "files": ["a"]}), "not both"),
-        ("subagent_wait", json!({"task_id": "sub-1", "timeout": -1}), "from 0 to 600"),
+        ("subagent_wait", json!({"task_id": "sub-1", "timeout": 601}), "from 0 to 600"),
         ("cancel_subagent", json!({}), "`task_id` is missing"),
     ] {
         let result = family.call(tool, arguments);
@@ -317,7 +331,7 @@ fn a_look_at_a_child_of_a_cleared_conversation_does_not_make_its_result_owed_aga
 
 #[test]
 fn a_childs_question_reaches_the_parents_asker_with_its_name() {
-    let approval = Approval::asking(|question| {
+    let approval = Approval::new(|question| {
         let child = question.subagent.as_ref().unwrap();
         assert!(child.label == "tins" && child.folder.root.ends_with(&child.task_id));
         Ok(if child.task_id == "sub-1" { Answer::Yes } else { Answer::No })
@@ -330,7 +344,7 @@ fn a_childs_question_reaches_the_parents_asker_with_its_name() {
     assert!(family.folder.path().join("subagents/sub-1/a.txt").exists());
     assert!(!family.folder.path().join("subagents/sub-2/a.txt").exists());
     let result = family.call("subagent_wait", json!({"task_id": "sub-2"}));
-    assert!(result.contains("[Not run, as the user refused: file_io write]"), "{result}");
+    assert!(result.contains("[Not run, as the user refused: file_io]"), "{result}");
 }
 
 #[test]
@@ -339,16 +353,13 @@ fn a_result_says_that_nobody_could_be_asked_even_if_the_child_claims_success() {
     let family = family(Scripted::new([write, say("I wrote it.")]));
     family.spawn();
     let notice = family.subagents.wait_for_notice().unwrap();
-    assert!(
-        notice.contains("nobody was there to approve: file_io write]: I wrote it."),
-        "{notice}"
-    );
+    assert!(notice.contains("nobody was there to approve: file_io]: I wrote it."), "{notice}");
 }
 
 #[test]
 fn cancelling_a_child_withdraws_its_question_and_leaves_the_parent_running() {
     let (asked, is_asked) = mpsc::channel();
-    let approval = Approval::asking(move |question| {
+    let approval = Approval::new(move |question| {
         asked.send(()).unwrap();
         while !question.is_withdrawn() {
             thread::sleep(Duration::from_millis(2));
@@ -367,7 +378,7 @@ fn cancelling_a_child_withdraws_its_question_and_leaves_the_parent_running() {
 
 #[test]
 fn a_stop_at_a_childs_question_stops_the_parent_too() {
-    let approval = Approval::asking(|_| Err(miniagent::Stop("Ctrl-C".into()).into()));
+    let approval = Approval::new(|_| Err(miniagent::Stop("Ctrl-C".into()).into()));
     let family = family_with(writing(), approval, Budget::default());
     family.spawn();
     assert_eq!(family.ended()[0].phase, Phase::Cancelled);

@@ -1,14 +1,14 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
-use crate::preview::{CheckFirst, with_diffs};
 use crate::{Parts, notes, read_document, spending::Counted, stoppable};
 use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
 use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
 use lesson_executor::Parallel;
-use lesson_jail::Approval;
+use lesson_jail::{Approval, Question};
 use lesson_loop::RepeatGuard;
+use lesson_shell::Shell;
 use lesson_skills::Skills;
 use lesson_streaming::Streaming;
 use lesson_subagents::{Child, Inheritance, Progress, Subagents};
@@ -17,14 +17,14 @@ use miniagent::{Agent, Client, Config, Jail, Model, Registry, Result, config::st
 use std::{path::Path, sync::Arc};
 
 impl Parts {
-    /// The agent of the whole course, and its subagents. `watch` hears the news of the subagents.
+    /// The agent of the whole course, its subagents and its shell. `watch` hears of the subagents.
     pub fn full_agent(
         &self,
         workspace: &Jail,
         stop: &StopFlag,
         approval: Approval,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
-    ) -> Result<(Agent, Subagents)> {
+    ) -> Result<(Agent, Subagents, Arc<Shell>)> {
         let rules = Inheritance {
             workspace: workspace.clone(),
             stop: stop.clone(),
@@ -37,7 +37,7 @@ impl Parts {
         let skills = Skills::load(workspace); // 19
         let subagents = self.subagents(&rules, &skills, watch); // 22
 
-        let mut agent = self.worker(&rules, &skills)?;
+        let (mut agent, shell) = self.worker(&rules, &skills)?;
         if self.in_project {
             subagents.attach_in_project(&mut agent);
         } else {
@@ -48,10 +48,11 @@ impl Parts {
 
         let compaction = self.compaction(&agent, &rules.budget)?;
         self.remembered(compaction)?.attach(&mut agent); // 14
+        rules.approval.recheck_in(&mut agent); // 7
         rules.budget.attach(&mut agent); // 11
         rules.stop.attach(&mut agent); // 8
         agent.hooks.push(Box::new(rules.approval)); // 7
-        Ok((agent, subagents))
+        Ok((agent, subagents, shell))
     }
 
     /// Wherever a child works, it gets the parent's AGENTS.md and skills.
@@ -67,7 +68,7 @@ impl Parts {
         let build_child = move |folder: &Jail, stop: &StopFlag| {
             let rules =
                 Inheritance { workspace: folder.clone(), stop: stop.clone(), ..parent.clone() };
-            let mut child = parts.worker(&rules, &skills)?;
+            let (mut child, _) = parts.worker(&rules, &skills)?;
             parts.toolset.hide_the_rest(&mut child.tools);
             parts.compaction(&child, &rules.budget)?.attach(&mut child);
             Ok(child)
@@ -76,8 +77,8 @@ impl Parts {
     }
 
     /// What a parent and its children have in common.
-    fn worker(&self, rules: &Inheritance, skills: &Skills) -> Result<Agent> {
-        let Inheritance { workspace, stop, approval, .. } = rules;
+    fn worker(&self, rules: &Inheritance, skills: &Skills) -> Result<(Agent, Arc<Shell>)> {
+        let Inheritance { workspace, stop, .. } = rules;
         let mut config = self.config.clone();
         config.set("FILE_BASE_DIR", &workspace.root.to_string_lossy());
         let mut agent = standard_agent(&config, self.model(stop)?)?;
@@ -88,17 +89,16 @@ impl Parts {
         agent.system_prompt += "\nGive paths relative to the workspace.";
         agent.system_prompt = skills.prompt(&agent.system_prompt); // 19
 
-        self.add_tools(&mut agent.tools, &config, stop, skills)?;
+        let shell = self.add_tools(&mut agent.tools, &config, stop, skills)?;
         notes::add_to(&mut agent, self); // 3
         agent.executor = Box::new(Parallel::new(4)); // 4
         agent.hooks.push(Box::new(RepeatGuard::default())); // 5
-        agent.hooks.push(Box::new(CheckFirst::new(workspace, approval))); // 15, 16
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
         }
         (self.extend)(&mut agent, workspace);
-        Ok(agent)
+        Ok((agent, shell))
     }
 
     fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
@@ -122,7 +122,7 @@ impl Parts {
         config: &Config,
         stop: &StopFlag,
         skills: &Skills,
-    ) -> Result<()> {
+    ) -> Result<Arc<Shell>> {
         let workspace = config.jail()?;
         lesson_tools::add_tools(tools); // 2
         lesson_workspace::add_tools(tools, &workspace); // 15
@@ -132,15 +132,15 @@ impl Parts {
         lesson_skills::add_tools(tools, skills); // 19
         stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves
 
-        let sandbox = lesson_shell::add_tools(tools, config, stop)?; // 16
+        let shell = lesson_shell::add_tools(tools, config, stop)?; // 16
         lesson_web::add_tools(tools, config, stop)?; // 20
         let mcp_warnings = lesson_mcp::add_tools(tools, config, stop)?; // 21
 
-        self.say_once("Shell", &sandbox.to_string());
+        self.say_once("Shell", &shell.sandbox().to_string());
         for warning in mcp_warnings.iter().chain(&skills.warnings) {
             self.say_once("Warning", warning);
         }
-        Ok(())
+        Ok(shell)
     }
 
     /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
@@ -164,4 +164,15 @@ impl Parts {
         let compaction = compaction.resume(store.compaction(&id)?);
         Ok(compaction.on_summary(move |summary, _| store.save_compaction(&id, summary)))
     }
+}
+
+/// The same approval, with a diff in each question about a file (15), and with no question about
+/// a call that a file tool or `exec` (16) would refuse.
+fn with_diffs(approval: Approval, workspace: &Jail) -> Approval {
+    let workspace = workspace.clone();
+    approval.with_diff(move |question: &Question| {
+        let folder = question.subagent.as_ref().map_or(&workspace, |child| &child.folder);
+        lesson_shell::check(folder, &question.call)?;
+        lesson_workspace::preview(folder, &question.call)
+    })
 }

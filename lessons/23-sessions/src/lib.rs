@@ -16,7 +16,6 @@ mod id;
 mod messages;
 mod notes;
 mod parts;
-mod preview;
 mod read_document;
 mod session;
 mod spending;

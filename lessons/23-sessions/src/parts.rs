@@ -94,7 +94,7 @@ impl Parts {
         let scratch = tempfile::tempdir()?;
         let workspace = Jail::new(scratch.path())?;
         let stop = StopFlag::default();
-        let (agent, _) = parts.full_agent(&workspace, &stop, Approval::nobody(), |_, _| Ok(()))?;
+        let (agent, ..) = parts.full_agent(&workspace, &stop, Approval::nobody(), |_, _| Ok(()))?;
         Ok(agent)
     }
 

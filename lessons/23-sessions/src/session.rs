@@ -6,9 +6,10 @@ use crate::messages::{Step, insert_step};
 use crate::{Parts, SessionId, Store};
 use lesson_common::StopFlag;
 use lesson_jail::Approval;
+use lesson_shell::Shell;
 use lesson_subagents::{Child, Progress, Subagents};
 use miniagent::{Agent, Event, Hook, Memory, Outcome, Result};
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 /// The full agent, at work on one stored conversation.
 #[non_exhaustive]
@@ -16,6 +17,8 @@ pub struct Session {
     /// Add your own hooks here, such as the console.
     pub agent: Agent,
     pub subagents: Subagents,
+    /// Lists and ends the commands that the agent has left running.
+    pub shell: Arc<Shell>,
 }
 
 impl Session {
@@ -42,7 +45,7 @@ impl Session {
             Ok(())
         };
         let parts = parts.for_session(store, id)?;
-        let (mut agent, subagents) = parts.full_agent(&workspace, stop, approval, watch)?;
+        let (mut agent, subagents, shell) = parts.full_agent(&workspace, stop, approval, watch)?;
 
         agent.memory = load_memory(store, id)?;
         let mut children = Vec::new();
@@ -59,7 +62,7 @@ impl Session {
             stored_as_delivered: delivered_ids(&subagents),
             _claim: claim,
         }));
-        Ok(Session { agent, subagents })
+        Ok(Session { agent, subagents, shell })
     }
 
     /// See [`Subagents::turn`].

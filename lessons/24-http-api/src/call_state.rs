@@ -1,7 +1,6 @@
 //! What came of a call, in a person's terms. `ok` says only that the tool gave a result: a command
 //! that exits with 1 is `ok`, and a call that the user refused is not.
 
-use lesson_jail::{NOBODY, REFUSED};
 use lesson_shell::Ending;
 use miniagent::{ToolCall, Value, json};
 
@@ -21,7 +20,7 @@ pub fn add_state(finished: &mut Value) {
         Some(Ending::Terminated) if is_exec => ("stopped", None),
         Some(Ending::Running) if is_exec => ("started", None),
         _ if ok => ("done", None),
-        _ if result.ends_with(REFUSED) || result.ends_with(NOBODY) => ("refused", None),
+        _ if lesson_jail::is_refusal(result) => ("refused", None),
         _ => ("failed", None),
     };
     finished["state"] = json!(state);

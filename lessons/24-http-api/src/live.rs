@@ -60,7 +60,7 @@ impl Live {
         let asked = questions.clone();
         let approval = match options.yes {
             true => Approval::yes(),
-            false => Approval::asking(move |question| asked.ask(question)),
+            false => Approval::new(move |question| asked.ask(question)),
         };
 
         let told = journal.clone();

@@ -4,7 +4,7 @@ use crate::journal::Journal;
 use crate::run::Kind;
 use crate::{ApiError, error::ApiResult};
 use lesson_common::{StopFlag, lock};
-use lesson_jail::{Answer, Question, kind};
+use lesson_jail::{Answer, Question};
 use lesson_sessions::call_json;
 use miniagent::{Result, Stop, Value, json};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -93,7 +93,7 @@ impl Questions {
         let mut shown = call_json(&question.call);
         // Each question has a new id, so an answer that is sent twice cannot approve the next call.
         shown["approval_id"] = json!(format!("approval_{:016x}", fastrand::u64(..)));
-        shown["kind"] = json!(kind(&question.call));
+        shown["kind"] = json!(question.call.function.name);
         shown["diff"] = json!(question.diff);
         shown["subagent"] = Value::Null;
 

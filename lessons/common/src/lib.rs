@@ -1,6 +1,7 @@
 //! What several lessons' libraries need, and no lesson teaches.
 //!
 //! - [`StopFlag`] asks a run to stop. [`wait`] has three ways to wait that notice the flag.
+//! - `CtrlC` raises the flag from the keyboard. It needs the `ctrl-c` feature.
 //! - [`args`] reads a tool's arguments, in the forms that models really send.
 //! - [`paging`] cuts a long result into pages.
 //! - [`events`] reads a stream of server-sent events.
@@ -9,6 +10,8 @@
 //!   `process` feature.
 
 pub mod args;
+#[cfg(feature = "ctrl-c")]
+mod ctrl_c;
 pub mod events;
 mod gate;
 pub mod paging;
@@ -20,6 +23,8 @@ pub mod wait;
 #[cfg(feature = "walk")]
 pub mod walk;
 
+#[cfg(feature = "ctrl-c")]
+pub use ctrl_c::CtrlC;
 pub use reply::first_json_object;
 pub use stop::StopFlag;
 pub use wait::interruptible;

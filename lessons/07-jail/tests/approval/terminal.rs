@@ -57,13 +57,13 @@ fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
     if env::var_os(CHILD).is_some() {
         let mut approval = Approval::terminal();
         let mut verdicts = Vec::new();
-        for action in ["one", "two", "three", "four", "four", "five", "six"] {
+        for tool in ["one", "two", "three", "four", "four", "five", "six"] {
             let content = format!("first\n{}\u{1b}[2J\u{202e}end", "tea ".repeat(100));
-            let call =
-                ToolCall::new("t", json!({"action": action, "content": content, "path": "a"}));
+            let call = ToolCall::new(tool, json!({"content": content, "path": "a"}));
             verdicts.push(match approval.refuse(&call, false) {
                 Ok(None) => "run",
                 Ok(Some(reason)) if reason.contains("nobody") => "nobody",
+                Ok(Some(reason)) if reason.ends_with("No, Use Tea") => "words",
                 Ok(Some(_)) => "no",
                 Err(_) => "stop",
             });
@@ -77,21 +77,21 @@ fn a_person_sees_the_whole_call_and_every_key_means_what_it_says() {
         (env::current_exe().unwrap().display().to_string(), format!("{CHILD}=1"));
     let test = ["env", &child, &program, "--ignored", "--nocapture", "a_person_sees"];
     tmux.run(&[&["new-session", "-d", "-x", "200", "-y", "100"][..], &test].concat());
-    tmux.wait_for("  action: one\n  path: a\n  content:\n  | first\n  | tea tea");
+    tmux.wait_for("  content:\n  | first\n  | tea tea");
     tmux.wait_for(r"tea \u{1b}[2J\u{202e}end");
+    tmux.wait_for("end\n  path: a\nAllow one? [y]es, [a]lways for any one call, [n]o, or say");
     for (prompt, keys) in [
-        ("Allow t one?", &["YES", "Enter"][..]),
-        ("Allow t two?", &["maybe", "Enter"]),
-        ("stops the task.\nAllow t two?", &["n", "Enter"]),
-        ("Allow t three?", &["Enter"]),
-        ("Allow t four?", &["a", "Enter"]),
-        ("Allow t five?", &["C-d"]),
-        ("Allow t six?", &["C-c"]),
+        ("Allow one?", &["YES", "Enter"][..]),
+        ("Allow two?", &["No, Use Tea", "Enter"]),
+        ("Allow three?", &["Enter"]),
+        ("Allow four?", &["a", "Enter"]),
+        ("Allow five?", &["C-d"]),
+        ("Allow six?", &["C-c"]),
     ] {
         tmux.wait_for(prompt);
         tmux.run(&[&["send-keys"], keys].concat());
     }
-    tmux.wait_for("verdicts: run no no run run nobody stop");
+    tmux.wait_for("verdicts: run words no run run nobody stop");
 }
 
 /// A tmux server of the test's own, with its socket in this folder.

@@ -87,8 +87,12 @@ fn streaming_parallel_calls_approval_tracing_a_budget_and_compaction_stack() -> 
     agent.tools.add(Stock::default());
     agent.executor = Box::new(Parallel::default());
     stop.attach(&mut agent);
-    agent.hooks.push(Box::new(Approval::new(|call| {
-        Ok(if call.arguments()?["filename"] == "no.txt" { Answer::No } else { Answer::Yes })
+    agent.hooks.push(Box::new(Approval::new(|question| {
+        Ok(if question.call.arguments()?["filename"] == "no.txt" {
+            Answer::No
+        } else {
+            Answer::Yes
+        })
     })));
     let trace = Trace::create_in(folder.path(), &config)?;
     trace.attach(&mut agent, "function-calling");

@@ -1,7 +1,7 @@
 use crate::Shell;
+use lesson_common::StopFlag;
 use lesson_kit::{offline_config, tempdir};
 use lesson_shell::{Sandbox, add_tools};
-use lesson_streaming::StopFlag;
 use miniagent::Registry;
 use std::fs;
 
@@ -71,7 +71,7 @@ fn a_bad_setting_is_named_and_adds_no_tools() {
     for name in ["SHELL_SANDBOX", "SHELL_WRITABLE"] {
         let (mut config, mut tools) = (offline_config(folder.path()), Registry::default());
         config.set(name, "nonsense");
-        let error = add_tools(&mut tools, &config, &StopFlag::default()).unwrap_err();
+        let error = add_tools(&mut tools, &config, &StopFlag::default()).err().unwrap();
         assert!(error.to_string().contains(name) && tools.by_name.is_empty(), "{error}");
     }
 }

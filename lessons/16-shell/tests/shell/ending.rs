@@ -86,12 +86,43 @@ fn terminate_ends_the_whole_family() {
 }
 
 #[test]
-fn what_a_command_leaves_in_the_background_ends_with_it() {
+fn what_a_command_leaves_in_the_background_ends_with_it_and_the_model_is_told() {
     let shell = Shell::with(&[]);
     let pipe = Pipe::new(&shell.path("pipe"));
-    assert_eq!(shell.exec("exec 3> pipe; sleep 600 & echo left"), "Exit code 0\nleft\n");
+    let seen = shell.exec("exec 3> pipe; sleep 600 > log 2>&1 & echo left");
+    assert!(seen.starts_with("Exit code 0\n[What this command left running"), "{seen}");
+    assert!(seen.contains("yield_time_ms") && seen.ends_with("\nleft\n"), "{seen}");
     pipe.opens();
     pipe.closes();
+
+    assert_eq!(shell.exec("true & wait; echo tea | cat"), "Exit code 0\ntea\n");
+}
+
+#[test]
+fn a_stop_ends_a_command_that_nobody_waits_for() {
+    let shell = Shell::with(&[]);
+    let pipe = Pipe::new(&shell.path("pipe"));
+    shell.leave_running(FAMILY);
+    pipe.opens();
+    shell.stop.stop();
+    shell.stop.reset();
+    pipe.closes();
+}
+
+#[test]
+fn the_user_can_list_a_background_command_and_end_it() {
+    let mut shell = Shell::with(&[]);
+    let config = lesson_kit::offline_config(&shell.path(""));
+    let commands = lesson_shell::add_tools(&mut shell.tools, &config, &shell.stop).unwrap();
+    let pipe = Pipe::new(&shell.path("pipe"));
+    shell.leave_running(FAMILY);
+    pipe.opens();
+    assert_eq!(commands.running(), [(1, FAMILY.to_string())]);
+
+    assert!(commands.end(1));
+    pipe.closes();
+    assert!(commands.running().is_empty() && !commands.end(2));
+    assert_eq!(shell.call("write_stdin", json!({"session_id": 1})), "Terminated\n");
 }
 
 #[test]

@@ -5,9 +5,9 @@ mod confining;
 mod ending;
 mod running;
 
+use lesson_common::StopFlag;
 use lesson_kit::{TempDir, offline_config, tempdir};
 use lesson_shell::Sandbox;
-use lesson_streaming::StopFlag;
 use miniagent::{Registry, ToolCall, Value, executor::run_call, json};
 use std::path::PathBuf;
 
@@ -30,7 +30,7 @@ impl Shell {
             config.set(name, value);
         }
         let (mut tools, stop) = (Registry::default(), StopFlag::default());
-        let sandbox = lesson_shell::add_tools(&mut tools, &config, &stop).unwrap();
+        let sandbox = lesson_shell::add_tools(&mut tools, &config, &stop).unwrap().sandbox();
         Shell { tools, stop, sandbox, outside }
     }
 

@@ -63,7 +63,7 @@ fn a_flood_keeps_its_head_and_its_tail_even_if_it_is_not_text() {
 fn a_session_takes_input_and_gives_each_piece_of_output_once() {
     let shell = Shell::with(&[]);
     assert_eq!(shell.leave_running("cat"), "Still running, with session_id 1\n");
-    assert_eq!(shell.call("list_exec_sessions", json!({})), "1: Running: cat");
+    assert_eq!(shell.call("list_exec_sessions", json!({})), "1: cat");
     let mut seen =
         shell.call("write_stdin", json!({"session_id": 1, "chars": "a\n", "yield_time_ms": 0}));
     while !seen.ends_with("\na\n") {

@@ -101,7 +101,7 @@ fn work_in(parts: &Parts, store: &Store, id: &SessionId, options: &Options) -> R
     let approval = if options.yes { Approval::yes() } else { terminal.approval() };
     let news = terminal.clone();
     let stop = StopFlag::default();
-    let Session { mut agent, subagents } =
+    let Session { mut agent, subagents, .. } =
         Session::open(parts, store, id, &stop, approval.clone(), move |child, progress| {
             news.show_progress(child, progress);
         })?;

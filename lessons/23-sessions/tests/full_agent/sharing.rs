@@ -48,10 +48,10 @@ fn a_line_typed_at_the_prompt_never_answers_a_childs_question() {
     let tmux = wait_for_questions(&user, &release, 1);
 
     tmux.answer("You>", "y");
-    tmux.wait_for_end("for sub-1 (list1.md)? [y]es, [n]o, [a]lways:");
+    tmux.wait_for_end("for sub-1 (list1.md)? [y]es, [a]lways for any write_file call, [n]o, or say what to do instead:");
     assert!(!user.project.join("list1.md").exists());
 
-    tmux.answer("[a]lways:", "n");
+    tmux.answer("instead:", "n");
     tmux.wait_for("Heard: y");
     tmux.wait_for("sub-1 (list1.md) is done");
     tmux.answer("You>", "");
@@ -65,7 +65,7 @@ fn questions_come_one_at_a_time_and_always_answers_those_that_wait() {
     let (user, release) = user_with_slow_children(3);
     let tmux = wait_for_questions(&user, &release, 3);
     tmux.answer("You>", "");
-    tmux.answer("[a]lways:", "a");
+    tmux.answer("instead:", "a");
 
     let mut screen = String::new();
     for number in 1..=3 {
@@ -81,7 +81,7 @@ fn ctrl_c_at_one_question_ends_them_all_and_so_does_leaving() {
     let (user, release) = user_with_slow_children(2);
     let tmux = wait_for_questions(&user, &release, 2);
     tmux.answer("You>", "");
-    tmux.wait_for_end("[a]lways:");
+    tmux.wait_for_end("instead:");
     tmux.press("C-c");
     tmux.answer("You>", "exit");
     assert_eq!(tmux.wait_for("status 0").matches("Allow write_file").count(), 1);

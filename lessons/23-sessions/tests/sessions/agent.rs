@@ -108,7 +108,7 @@ fn a_stop_does_not_wait_for_a_search_that_never_answers() {
     let model = Scripted::new([call("search", json!({"query": "tea"}))]);
     let parts = Parts::new(&config, Some(model), folder.path(), |_, _| {}).unwrap();
     let workspace = config.jail().unwrap();
-    let (mut agent, _) =
+    let (mut agent, ..) =
         parts.full_agent(&workspace, &stop, Approval::nobody(), |_, _| Ok(())).unwrap();
     assert!(matches!(agent.run("Search"), Outcome::Stopped(_)));
     assert_eq!(agent.memory.messages[2].content, "Error: interrupted");

@@ -78,7 +78,7 @@ fn work(project: &TempDir, model: Arc<Scripted>) -> (Vec<String>, Vec<String>) {
 
     let diffs = Arc::new(Mutex::new(Vec::new()));
     let seen = diffs.clone();
-    let approval = Approval::asking(move |question| {
+    let approval = Approval::new(move |question| {
         seen.lock().unwrap().push(question.diff.clone().unwrap_or_default());
         Ok(Answer::Yes)
     });

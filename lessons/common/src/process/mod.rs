@@ -1,9 +1,10 @@
 //! Another program as our child: what it inherits, how we talk to it, and how it is ended.
 
+#[cfg_attr(windows, path = "family_windows.rs")]
 mod family;
 
 use family::Family;
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use process_wrap::std::ChildWrapper;
 use std::io::{self, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::sync::mpsc::Receiver;
@@ -43,27 +44,21 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(command: Command) -> io::Result<Process> {
-        let mut command = CommandWrap::from(command);
-        let family = Family::new(&mut command)?;
-
-        // The wrapper has done its work once the program runs, so we keep the plain child.
-        let mut child = command.spawn()?.into_inner();
-        let mut process = Process {
+        let (mut child, family) = Family::spawn(command)?;
+        Ok(Process {
             stdin: child.stdin().take(),
             stdout: child.stdout().take(),
             stderr: child.stderr().take(),
             child,
             family,
-        };
-        process.family.watch(process.child.id())?;
-        Ok(process)
+        })
     }
 
     /// How the program ended, or `None` if it is still running after `limit`.
     pub fn wait(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         let started = Instant::now();
         loop {
-            let status = self.child.try_wait()?;
+            let status = self.child.inner_mut().try_wait()?;
             if status.is_some() || started.elapsed() >= limit {
                 return Ok(status);
             }
@@ -74,6 +69,11 @@ impl Process {
     /// Asks the program to end, so that it can save its work. Windows has no such request.
     pub fn ask_to_end(&mut self) {
         self.family.ask_to_end();
+    }
+
+    /// Like `drop`, but on Unix it also says whether any of the family was still running.
+    pub fn end(mut self) -> bool {
+        self.family.end()
     }
 }
 
@@ -114,11 +114,12 @@ pub fn read_in_background(
     })
 }
 
-/// Waits for a reading thread's last bytes. The limit matters only if some process has left the
-/// family and still holds the pipe.
-pub fn wait_for_last_output(reader: &JoinHandle<()>) {
+/// Waits a second at most for a reading thread's last bytes. False means that some process still
+/// holds the pipe.
+pub fn wait_for_last_output(reader: &JoinHandle<()>) -> bool {
     let deadline = Instant::now() + Duration::from_secs(1);
     while !reader.is_finished() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(1));
     }
+    reader.is_finished()
 }

@@ -2,26 +2,33 @@
 
 use crate::ending::{CANCELLED, RUNNING, first_line};
 use crate::job::{End, Job};
-use crate::{launch::Launcher, output::Output};
+use crate::{launch::Launcher, output::Output, sandbox::Sandbox};
 use lesson_common::{StopFlag, lock};
-use miniagent::{Result, executor::clip};
+use miniagent::Result;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{path::Path, time::Duration};
 
 /// Each costs a few threads and pipes, and a forgetful model would keep starting servers.
 const MAX_SESSIONS: usize = 16;
 /// Bytes set aside for the first line of a result, and for the notes in its middle and at its end.
-const ROOM_FOR_NOTES: usize = 500;
+const ROOM_FOR_NOTES: usize = 600;
 
-pub struct Sessions {
+const LEFT_CHILDREN: &str = "[What this command left running in the background was ended with it. \
+    To keep a program running, give it to exec with yield_time_ms, and without `&`]";
+
+type Show = dyn Fn(&str) + Send + Sync;
+
+/// One agent's commands. Dropping it ends them all.
+pub struct Shell {
     /// Fields are dropped in order, so the commands end before their temporary folder is deleted.
     open: Mutex<BTreeMap<usize, Session>>,
     next_id: AtomicUsize,
-    pub launcher: Launcher,
+    pub(crate) launcher: Launcher,
     stop: StopFlag,
     cap: usize,
+    show: OnceLock<Box<Show>>,
 }
 
 struct Session {
@@ -29,13 +36,40 @@ struct Session {
     job: Arc<Job>,
 }
 
-impl Sessions {
-    pub fn new(launcher: Launcher, stop: StopFlag, cap: usize) -> Sessions {
-        Sessions { open: Mutex::default(), next_id: AtomicUsize::new(1), launcher, stop, cap }
+impl Shell {
+    /// How far the commands are confined. Tell the user that.
+    pub fn sandbox(&self) -> Sandbox {
+        self.launcher.sandbox
+    }
+
+    /// `show` gets a command's output as it comes, while a tool waits for that command.
+    pub fn show_output(&self, show: impl Fn(&str) + Send + Sync + 'static) {
+        let _ = self.show.set(Box::new(show));
+    }
+
+    /// The number and the text of each command that is still running.
+    pub fn running(&self) -> Vec<(usize, String)> {
+        let mut running = Vec::new();
+        for (id, session) in lock(&self.open).iter() {
+            if session.job.end().is_none() {
+                running.push((*id, session.line.clone()));
+            }
+        }
+        running
+    }
+
+    /// Ends a command and all that it started. Returns false if there is no such command.
+    pub fn end(&self, id: usize) -> bool {
+        self.find(id).map(|job| job.kill()).is_ok()
+    }
+
+    pub(crate) fn new(launcher: Launcher, stop: StopFlag, cap: usize) -> Shell {
+        let next_id = AtomicUsize::new(1);
+        Shell { open: Mutex::default(), next_id, launcher, stop, cap, show: OnceLock::new() }
     }
 
     /// Starts a command and returns its number.
-    pub fn start(&self, line: &str, folder: &Path, timeout: Duration) -> Result<usize> {
+    pub(crate) fn start(&self, line: &str, folder: &Path, timeout: Duration) -> Result<usize> {
         self.stop.check()?;
         let mut open = lock(&self.open);
         if open.len() >= MAX_SESSIONS {
@@ -46,7 +80,7 @@ impl Sessions {
 
         let command = self.launcher.command(line, folder);
         let output = Output::new(self.cap.saturating_sub(ROOM_FOR_NOTES) / 2);
-        let job = Job::start(&self.launcher, command, timeout, output);
+        let job = Job::start(&self.launcher, command, timeout, output, self.stop.child());
         let job =
             job.map_err(|error| format!("the command could not start: {error}. Change it"))?;
 
@@ -55,7 +89,7 @@ impl Sessions {
         Ok(id)
     }
 
-    pub fn find(&self, id: usize) -> Result<Arc<Job>> {
+    pub(crate) fn find(&self, id: usize) -> Result<Arc<Job>> {
         let open = lock(&self.open);
         let Some(session) = open.get(&id) else {
             let mut advice = "To run a command, use exec".to_string();
@@ -68,10 +102,13 @@ impl Sessions {
     }
 
     /// Waits until the command ends or `limit` has passed, and returns its new output.
-    pub fn report(&self, id: usize, limit: Duration) -> Result<String> {
+    pub(crate) fn report(&self, id: usize, limit: Duration) -> Result<String> {
         let job = self.find(id)?;
-        let end = job.wait(limit, &self.stop);
-        let output = self.launcher.sandbox.explain(job.take_output());
+        let end = match self.show.get() {
+            Some(show) => job.wait(limit, show),
+            None => job.wait(limit, &|_| {}),
+        };
+        let output = self.sandbox().explain(lock(&job.output).for_model.take());
 
         let Some(end) = end else {
             return Ok(format!("{RUNNING} {id}\n{output}"));
@@ -84,17 +121,9 @@ impl Sessions {
                 Err(format!("{line}. If it needs longer, raise `timeout`\n{output}").into())
             }
             End::Killed if self.stop.is_stopped() => Err(format!("{CANCELLED}\n{output}").into()),
+            End::LeftChildren(_) => Ok(format!("{line}\n{LEFT_CHILDREN}\n{output}")),
             // A failing test is not a failure of the tool: it is what the model asked to find out.
             _ => Ok(format!("{line}\n{output}")),
         }
-    }
-
-    pub fn list(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (id, session) in lock(&self.open).iter() {
-            let state = session.job.end().map_or("Running".to_string(), first_line);
-            lines.push(format!("{id}: {state}: {}", clip(&session.line, 60).replace('\n', " ")));
-        }
-        lines
     }
 }
