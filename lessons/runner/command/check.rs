@@ -1,6 +1,7 @@
 //! `cargo lesson check N`: runs an exercise's tests, and reports them in plain words.
 
-use crate::{Whose, exercise_is_a_project};
+use crate::progress;
+use crate::whose::{Whose, exercise_is_a_project};
 use lesson_runner::{Lesson, cargo};
 use std::io;
 use std::process::{ExitCode, Stdio};
@@ -8,23 +9,50 @@ use std::process::{ExitCode, Stdio};
 /// Puts a failure's details under the name of its check.
 const INDENT: &str = "            ";
 
-pub fn check(lesson: &Lesson, whose: Whose) -> io::Result<ExitCode> {
+#[derive(Default)]
+pub struct Checked {
+    pub passed: bool,
+    /// Each check with its result. It is empty if the code does not compile.
+    pub report: String,
+}
+
+pub fn once(lesson: &Lesson, whose: Whose) -> io::Result<ExitCode> {
     if whose == Whose::Learner && !lesson.has("exercise.rs") {
         return Err(exercise_is_a_project(lesson));
     }
+    let passed = check(lesson, whose)?.passed;
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Runs the checks, prints their results, and records whether the lesson is done.
+pub fn check(lesson: &Lesson, whose: Whose) -> io::Result<Checked> {
+    let checked = run_checks(lesson, whose)?;
+    if whose == Whose::Learner {
+        progress::record(lesson, checked.passed)?;
+        if checked.passed
+            && let Some(next) = progress::next(Some(lesson))?
+        {
+            println!("The next lesson is {}", next.path_of("README.md"));
+        }
+    }
+    Ok(checked)
+}
+
+fn run_checks(lesson: &Lesson, whose: Whose) -> io::Result<Checked> {
     let file = whose.file(lesson);
     let test = ["test", "--package", &lesson.package(), "--test", whose.target()];
 
-    if !cargo().args(test).arg("--no-run").status()?.success() {
+    if !cargo().args(test).arg("--no-run").stdin(Stdio::null()).status()?.success() {
         println!("\n{file} does not compile yet. Start with the first error above.");
-        return Ok(ExitCode::FAILURE);
+        return Ok(Checked::default());
     }
 
     let mut command = cargo();
     command.args(test).args(["--", "--color=never"]).env("RUST_BACKTRACE", "0");
     let output = command.stdin(Stdio::null()).output()?;
     let log = String::from_utf8_lossy(&output.stdout);
-    println!("\n{}", in_plain_words(&log));
+    let report = in_plain_words(&log);
+    println!("\n{report}");
 
     if output.status.success() {
         println!("{file} passes every check.");
@@ -32,14 +60,14 @@ pub fn check(lesson: &Lesson, whose: Whose) -> io::Result<ExitCode> {
             let option = if whose == Whose::Solution { " --solution" } else { "" };
             println!("Now watch it work: cargo lesson run {}{option}", lesson.number);
         }
-        return Ok(ExitCode::SUCCESS);
+        return Ok(Checked { passed: true, report });
     }
 
     if !log.contains("test result:") {
         println!("The checks crashed:\n{}", String::from_utf8_lossy(&output.stderr));
     }
-    println!("Not finished yet. Edit {file} and check again. The lesson's page has hints.");
-    Ok(ExitCode::FAILURE)
+    println!("Not finished yet. Edit {file}. The lesson's page has hints.");
+    Ok(Checked { passed: false, report })
 }
 
 /// Tests are named for what they expect, so each name reads as a sentence.
@@ -62,7 +90,10 @@ fn results(log: &str) -> Vec<(&str, &str)> {
             results.extend(rest.split_once(" ... "));
         }
     }
-    results.sort();
+    // Tests end in any order. Stages come in order, and a sort would put stage 10 before stage 2.
+    if !log.starts_with("test stage") {
+        results.sort();
+    }
     results
 }
 

@@ -1,21 +1,27 @@
 //! `cargo lesson`: lists the lessons, runs a demo, checks or runs an exercise, or starts a project.
 
 mod check;
+mod hints;
 mod new;
+mod progress;
 mod run;
+mod watch;
+mod whose;
 
 use lesson_runner::{Lesson, lessons};
 use std::io::{self, Write};
 use std::process::ExitCode;
+use whose::Whose;
 
 const USAGE: &str = r#"
 cargo lesson N                   run lesson N's demo, offline
 cargo lesson N --live ["task"]   run the lesson on the model in .env (--help says more)
 cargo lesson check N             check your exercise (--solution checks ours)
+cargo lesson watch [N]           check it on each save, with hints
 cargo lesson run N ["task"]      run your exercise in an agent (also --live, --solution)
 cargo lesson new DIR             start a project of your own (--full for lesson 23's agent)
 
-Start with lessons/00-one-file/README.md. The minutes are estimates."#;
+The minutes are estimates."#;
 
 /// The exit status for a command line that makes no sense.
 const BAD_USAGE: u8 = 2;
@@ -41,39 +47,20 @@ fn obey() -> io::Result<ExitCode> {
     let words: Vec<&str> = arguments.iter().map(String::as_str).collect();
 
     match words[..] {
-        [] | ["--help" | "-h"] | ["check" | "run" | "new", "--help" | "-h"] => {
+        [] | ["--help" | "-h"] | ["check" | "run" | "new" | "watch", "--help" | "-h"] => {
             let _ = writeln!(io::stdout(), "{}", list()?); // the pipe may have closed
             Ok(ExitCode::SUCCESS)
         }
         ["new", ref rest @ ..] => new::new(rest),
-        ["check", number] => check::check(&find(number)?, Whose::Learner),
-        ["check", number, "--solution"] => check::check(&find(number)?, Whose::Solution),
+        ["check", number] => check::once(&find(number)?, Whose::Learner),
+        ["check", number, "--solution"] => check::once(&find(number)?, Whose::Solution),
         ["check", ..] => Err(io::Error::other("write `cargo lesson check N [--solution]`")),
+        ["watch"] => watch::watch(None).map(|()| ExitCode::SUCCESS),
+        ["watch", number] => watch::watch(Some(find(number)?)).map(|()| ExitCode::SUCCESS),
+        ["watch", ..] => Err(io::Error::other("write `cargo lesson watch [N]`")),
         ["run"] => Err(io::Error::other("say which lesson to run: `cargo lesson run N`")),
         ["run", number, ref rest @ ..] => run::exercise(&find(number)?, rest),
         [number, ref rest @ ..] => run::demo(&find(number)?, rest),
-    }
-}
-
-/// Whose answer to an exercise is checked or run.
-#[derive(Clone, Copy, PartialEq)]
-enum Whose {
-    Learner,
-    Solution,
-}
-
-impl Whose {
-    /// The name of the test target, and of the file without its `.rs`.
-    fn target(self) -> &'static str {
-        match self {
-            Whose::Learner => "exercise",
-            Whose::Solution => "solution",
-        }
-    }
-
-    /// The file's path from the top of the checkout.
-    fn file(self, lesson: &Lesson) -> String {
-        format!("lessons/{:02}-{}/{}.rs", lesson.number, lesson.name, self.target())
     }
 }
 
@@ -87,20 +74,22 @@ fn find(number: &str) -> io::Result<Lesson> {
 }
 
 fn list() -> io::Result<String> {
+    let next = progress::next(None)?;
     let mut text = String::new();
-    for lesson in lessons()? {
-        let minutes = lesson.minutes().unwrap_or(0);
+    for lesson in progress::course()? {
+        let mark = match &next {
+            Some(next) if next.number == lesson.number => "next",
+            _ if progress::is_done(&lesson) => "done",
+            _ => "",
+        };
+        let (number, name, minutes) = (lesson.number, &lesson.name, lesson.minutes());
         let title = lesson.title().unwrap_or_default();
-        text += &format!("{:>2}  {:<14}{minutes:>3} min  {title}\n", lesson.number, lesson.name);
+        text += &format!("{mark:<5}{number:>2}  {name:<16}{minutes:>3} min  {title}\n");
     }
-    Ok(text + USAGE)
-}
 
-/// The last lesson has no exercise.rs to check or run.
-fn exercise_is_a_project(lesson: &Lesson) -> io::Error {
-    io::Error::other(format!(
-        "the exercise of lesson {} is a project of your own. Start it with \
-        `cargo lesson new DIR`, and use `cargo test` and `cargo run` in that folder",
-        lesson.number
-    ))
+    text += USAGE;
+    if let Some(next) = next {
+        text += &format!(" Your next page is {}", next.path_of("README.md"));
+    }
+    Ok(text)
 }

@@ -1,5 +1,7 @@
 //! `cargo lesson new DIR [--full]`.
 
+use crate::progress;
+use lesson_runner::lessons;
 use lesson_runner::project::{Template, create};
 use std::io;
 use std::path::Path;
@@ -16,6 +18,10 @@ pub fn new(arguments: &[&str]) -> io::Result<ExitCode> {
 
     for file in create(Path::new(folder), template)? {
         println!("Wrote {}", file.display());
+    }
+    // A project is the exercise of the one lesson that has no exercise.rs.
+    for lesson in lessons()?.iter().filter(|lesson| !lesson.has("exercise.rs")) {
+        progress::record(lesson, true)?;
     }
     println!("\nGo to {folder}. Its README.md says how to run, test and install your agent.");
     Ok(ExitCode::SUCCESS)

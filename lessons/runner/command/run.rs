@@ -1,6 +1,6 @@
 //! `cargo lesson N` and `cargo lesson run N`.
 
-use crate::{Whose, exercise_is_a_project};
+use crate::whose::{Whose, exercise_is_a_project};
 use lesson_runner::{Lesson, cargo};
 use std::io;
 use std::process::{Command, ExitCode};
@@ -41,7 +41,9 @@ fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))
 }
 
-#[cfg(not(unix))]
+/// Windows sends Ctrl-C to both programs. The runner ignores it, and waits for the lesson.
+#[cfg(windows)]
 fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
+    ctrlc::set_handler(|| {}).map_err(io::Error::other)?;
     Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8))
 }

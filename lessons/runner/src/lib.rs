@@ -14,8 +14,8 @@ pub struct Lesson {
     /// `first-call`, from `01-first-call`.
     pub name: String,
     pub folder: PathBuf,
-    /// The text of its README.md.
-    pub page: String,
+    /// The text of its README.md, and of its PART-2.md if it has one.
+    pub pages: Vec<String>,
 }
 
 impl Lesson {
@@ -33,6 +33,16 @@ impl Lesson {
         format!("run-{:02}", self.number)
     }
 
+    /// The text of its README.md.
+    pub fn page(&self) -> &str {
+        &self.pages[0]
+    }
+
+    /// The path of one of its files, from the top of the checkout.
+    pub fn path_of(&self, file: &str) -> String {
+        format!("lessons/{:02}-{}/{file}", self.number, self.name)
+    }
+
     /// Whether its folder holds a file such as `exercise.rs`.
     pub fn has(&self, file: &str) -> bool {
         self.folder.join(file).is_file()
@@ -40,13 +50,18 @@ impl Lesson {
 
     /// From the page's first line: `# 1. The title`.
     pub fn title(&self) -> Option<&str> {
-        self.page.lines().next()?.strip_prefix(&format!("# {}. ", self.number))
+        self.page().lines().next()?.strip_prefix(&format!("# {}. ", self.number))
     }
 
-    /// From the page's first `**20 minutes`.
-    pub fn minutes(&self) -> Option<u32> {
-        self.page.split("**").find_map(|bold| bold.split_once(" minutes")?.0.parse().ok())
+    /// For all of its pages.
+    pub fn minutes(&self) -> u32 {
+        self.pages.iter().filter_map(|page| minutes(page)).sum()
     }
+}
+
+/// From a page's first `**20 minutes`.
+pub fn minutes(page: &str) -> Option<u32> {
+    page.split("**").find_map(|bold| bold.split_once(" minutes")?.0.parse().ok())
 }
 
 pub fn lessons() -> io::Result<Vec<Lesson>> {
@@ -56,8 +71,9 @@ pub fn lessons() -> io::Result<Vec<Lesson>> {
         let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
         let Some((number, name)) = folder_name.split_once('-') else { continue };
         let Ok(number) = number.parse() else { continue };
-        let page = fs::read_to_string(folder.join("README.md"))?;
-        lessons.push(Lesson { number, name: name.to_string(), folder, page });
+        let mut pages = vec![fs::read_to_string(folder.join("README.md"))?];
+        pages.extend(fs::read_to_string(folder.join("PART-2.md")).ok());
+        lessons.push(Lesson { number, name: name.to_string(), folder, pages });
     }
     lessons.sort_by_key(|lesson| lesson.number);
     Ok(lessons)

@@ -35,3 +35,11 @@ pub fn program(lesson: &Lesson, target: &str) -> &'static PathBuf {
     let program = PROGRAMS.get(&(lesson.folder.join("Cargo.toml"), target.to_string()));
     program.unwrap_or_else(|| panic!("{}: Cargo.toml has no target named {target}", lesson.name))
 }
+
+/// `cargo lesson` itself. Cargo builds it beside the folder of this test.
+pub fn runner() -> PathBuf {
+    let test = std::env::current_exe().unwrap();
+    let build = ["build", "--package", "lesson-runner", "--example", "lesson"];
+    assert!(cargo().args(build).output().unwrap().status.success());
+    test.with_file_name(format!("../examples/lesson{}", std::env::consts::EXE_SUFFIX))
+}

@@ -7,16 +7,19 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-/// The pages that must exist in Chinese.
-pub fn pages() -> Vec<PathBuf> {
+/// The pages that must exist in Chinese, and any others that do.
+fn pages() -> BTreeSet<PathBuf> {
     let folder = root().join("lessons");
     let mut pages = vec![folder.join("README.zh.md"), folder.join("WORKSHOP.zh.md")];
     for lesson in lesson_runner::lessons().unwrap() {
-        if lesson.number <= 7 || lesson.number == 26 {
+        if lesson.number <= 7 || lesson.number >= 26 {
             pages.push(lesson.folder.join("README.zh.md"));
         }
     }
-    pages
+    pages.extend(
+        crate::pages().into_iter().filter(|page| page.to_string_lossy().ends_with(".zh.md")),
+    );
+    pages.into_iter().filter(|page| crate::is_chosen(page)).collect()
 }
 
 /// Each page's path, its Chinese text and its English text.
@@ -75,7 +78,7 @@ fn a_chinese_page_has_the_same_links_and_numbers_as_its_english_one() {
 #[test]
 fn the_two_pages_link_to_each_other_and_the_translation_is_labelled() {
     for (path, chinese, english) in pairs() {
-        let name = if path.ends_with("WORKSHOP.zh.md") { "WORKSHOP" } else { "README" };
+        let name = path.rsplit(['/', '\\']).next().unwrap().trim_end_matches(".zh.md");
         assert!(chinese.contains(&format!("[English]({name}.md)")), "{path}");
         assert!(english.contains(&format!("[中文]({name}.zh.md)")), "{path}");
         assert!(chinese.contains("由模型翻译"), "{path}: say that a model translated it");

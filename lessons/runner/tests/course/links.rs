@@ -19,16 +19,10 @@ fn every_link_resolves() {
     if crate::chosen().is_some() {
         return; // a lesson being written may link to ones that are not there yet
     }
-    let mut pages = crate::files(&root().join("lessons"), "md");
-    // Other Markdown files are samples for tests and demos, and some are broken on purpose.
-    let ours = ["README.md", "WORKSHOP.md", "API.md", "MANUAL.md", "PAGE.md"];
-    pages.retain(|page| ours.iter().any(|name| page.ends_with(name)));
-    pages.extend(crate::chinese::pages());
-    pages.extend([root().join("README.md"), root().join("PLAN.md")]);
     let code = Regex::new(r"(?s)```.*?```|`[^`\n]*`").unwrap();
     let link = Regex::new(r"\]\(([^)#\s]*)(?:#([^)\s]*))?\)").unwrap();
     let mut broken = Vec::new();
-    for page in pages {
+    for page in crate::pages() {
         let text = fs::read_to_string(&page).unwrap();
         for found in link.captures_iter(&code.replace_all(&text, "")) {
             let target = match &found[1] {
@@ -51,7 +45,7 @@ fn the_syllabus_links_to_every_lesson() {
     let syllabus = fs::read_to_string(root().join("lessons/README.md")).unwrap();
     for lesson in crate::lessons() {
         let link = format!("]({:02}-{}/README.md)", lesson.number, lesson.name);
-        let minutes = format!("| {} |", lesson.minutes().unwrap_or_default());
+        let minutes = format!("| {} |", lesson_runner::minutes(lesson.page()).unwrap_or_default());
         let listed = syllabus.lines().any(|row| row.contains(&link) && row.contains(&minutes));
         assert!(listed || crate::chosen().is_some(), "the syllabus lacks {link} with {minutes}");
     }

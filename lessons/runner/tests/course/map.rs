@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::fs;
 
 /// Every later lesson assumes part 1, so the map leaves it out.
-const LAST_OF_PART_1: u32 = 7;
+pub const LAST_OF_PART_1: u32 = 7;
 
 #[test]
 fn the_guide_s_map_agrees_with_the_crates() {

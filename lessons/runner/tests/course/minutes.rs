@@ -4,7 +4,7 @@ use lesson_runner::Lesson;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 
 const WORDS_A_MINUTE: usize = 100;
 const LINES_READ_A_MINUTE: usize = 20;
@@ -20,20 +20,24 @@ fn every_page_s_minutes_follow_from_its_words_and_lines() {
     }
     let mut faults = Vec::new();
     for lesson in crate::lessons() {
-        let stated = lesson.minutes().unwrap_or(0) as usize;
-        let estimate = estimate(&lesson);
-        if stated.abs_diff(estimate) > ROUNDING {
-            faults.push(format!("lesson {} says {stated}, and needs {estimate}", lesson.number));
+        for (index, page) in lesson.pages.iter().enumerate() {
+            let stated = lesson_runner::minutes(page).unwrap_or(0) as usize;
+            let estimate = estimate(&lesson, index);
+            if stated.abs_diff(estimate) > ROUNDING {
+                faults
+                    .push(format!("lesson {} says {stated}, and needs {estimate}", lesson.number));
+            }
         }
     }
     assert!(faults.is_empty(), "correct the page and the syllabus:\n{}", faults.join("\n"));
 }
 
-fn estimate(lesson: &Lesson) -> usize {
-    let read = lines_on_the_page(&lesson.page) + lines_in_files_to_read(lesson);
-    let minutes = crate::words(&lesson.page) / WORDS_A_MINUTE
+fn estimate(lesson: &Lesson, index: usize) -> usize {
+    let page = &lesson.pages[index];
+    let read = lines_on_the_page(page) + lines_in_files_to_read(lesson);
+    let minutes = crate::words(page) / WORDS_A_MINUTE
         + read / LINES_READ_A_MINUTE
-        + lines_to_write(lesson) / LINES_WRITTEN_A_MINUTE
+        + lines_to_write(lesson, index) / LINES_WRITTEN_A_MINUTE
         + MINUTES_FOR_COMMANDS;
     (minutes + ROUNDING / 2) / ROUNDING * ROUNDING
 }
@@ -49,24 +53,30 @@ fn lines_on_the_page(page: &str) -> usize {
     unfolded.split("```").skip(1).step_by(2).map(|block| lines(block).len()).sum()
 }
 
-/// The first of its own source files that the page links to, which holds the lesson's idea.
-/// In part 1, also the core's files that it links to before the exercise.
+/// The lesson's idea. In part 1, also the core's files that the page links to before the exercise.
 fn lines_in_files_to_read(lesson: &Lesson) -> usize {
-    let text = lesson.page.split("\n## Exercise").next().unwrap_or_default();
-    let own = Regex::new(r"\]\(((?:template/)?src/[\w/]+\.rs)\)").unwrap();
+    let text = lesson.page().split("\n## Exercise").next().unwrap_or_default();
     let core = Regex::new(r"\]\((\.\./\.\./src/[\w/]+\.rs)\)").unwrap();
 
-    let mut links: Vec<_> = own.captures_iter(text).take(1).collect();
+    let mut files = BTreeSet::from_iter(crate::idea_file(lesson));
     if lesson.number <= 7 {
-        links.extend(core.captures_iter(text));
+        files.extend(core.captures_iter(text).map(|link| lesson.folder.join(&link[1])));
     }
-    let files: BTreeSet<PathBuf> = links.iter().map(|link| lesson.folder.join(&link[1])).collect();
     files.iter().map(|file| lines(&fs::read_to_string(file).unwrap_or_default()).len()).sum()
 }
 
 /// The solution's lines of code. A learner edits the starter, so that file cannot be counted.
-fn lines_to_write(lesson: &Lesson) -> usize {
-    let solution = fs::read_to_string(lesson.folder.join("solution.rs")).unwrap();
+fn lines_to_write(lesson: &Lesson, page: usize) -> usize {
+    let code = |file| lines_of_code(&lesson.folder.join(file));
+    match (lesson.number, page) {
+        (0, 0) => code("stages/5.rs"),
+        (0, _) => code("solution.rs") - code("stages/5.rs"),
+        _ => code("solution.rs"),
+    }
+}
+
+fn lines_of_code(file: &Path) -> usize {
+    let solution = fs::read_to_string(file).unwrap();
     let mut code = lines(&solution);
     code.retain(|line| !["//", "#[", "use ", "mod "].iter().any(|start| line.starts_with(start)));
     code.len()

@@ -24,7 +24,7 @@ fn every_solution_passes_at_least_one_check() {
 #[test]
 fn every_shown_output_is_what_the_demo_prints() {
     for lesson in lessons() {
-        let mut shown = blocks(&lesson.page, "console");
+        let mut shown = blocks(lesson.page(), "console");
         shown.retain(|block| run_task(block).is_none());
         expect(&lesson, &lesson.demo(), "", &shown);
     }
@@ -37,7 +37,7 @@ fn every_solution_runs_in_an_agent_and_prints_what_the_page_shows() {
             continue;
         }
         let mut without_task = Vec::new();
-        for block in blocks(&lesson.page, "console") {
+        for block in blocks(lesson.page(), "console") {
             match run_task(&block).as_deref() {
                 None => {}
                 Some("") => without_task.push(block),
@@ -83,7 +83,7 @@ fn expect(lesson: &Lesson, target: &str, task: &str, shown: &[Block]) {
 /// Returns stdout and stderr, mixed as on a terminal. A page with `<!-- serves: ARGUMENTS -->` has
 /// a demo that never ends, so that is stopped once it has printed what the page shows.
 fn run(lesson: &Lesson, target: &str, task: &str, shown: &[Block]) -> String {
-    let serves = lesson.page.lines().find_map(|line| line.strip_prefix("<!-- serves:"));
+    let serves = lesson.page().lines().find_map(|line| line.strip_prefix("<!-- serves:"));
     let serves = serves.filter(|_| target == lesson.demo());
     let folder = tempfile::tempdir().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();
