@@ -1,35 +1,44 @@
 //! The wiring: from the settings to an agent. `.env.example` explains each setting.
 
-use crate::console::open_memory;
-use crate::tools::{calculator::Calculator, file_io::FileIo, search::Search};
-use crate::{Agent, Model, Result};
+use crate::tools::{self, calculator::Calculator, search::Search};
+use crate::{Agent, Config, Memory, Model, Result, console::show};
 use std::sync::Arc;
 
-pub use crate::support::settings::Config;
-
-/// An agent with the three tools and the saved conversation. The `miniagent`
-/// command and the lessons all start here. To see its steps, add the
-/// [`crate::console::Console`] hook.
+/// The agent of the `miniagent` command, and of the lessons. To see its steps,
+/// add the [`crate::console::Console`] hook.
 pub fn standard_agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
+    let mut agent = bare_agent(config, model)?;
+
+    // The only line that uses the guards. With a server that never goes wrong,
+    // you could delete this line, the `guards` folder, and its line in lib.rs.
+    crate::guards::attach(&mut agent, show);
+    Ok(agent)
+}
+
+/// A whole agent, with its tools and its saved conversation, but with no guards.
+pub fn bare_agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
     let mut agent = Agent::new(model);
 
     // The default is 10. `as usize` converts one kind of number to another.
     agent.max_steps = config.positive("MAX_STEPS", "10")? as usize;
 
     // The setting must be one of these two words, and the first is the default.
-    let use_planner = config.choice("USE_PLANNER", &["false", "true"])?;
-    agent.use_planner = use_planner == "true";
+    agent.use_planner = config.choice("USE_PLANNER", &["false", "true"])? == "true";
 
-    let search_url = config.url("SEARCH_URL", "https://html.duckduckgo.com/html/")?;
     agent.tools.add(Calculator);
-    agent.tools.add(Search(search_url));
-    agent.tools.add(FileIo(config.jail()?));
+    agent.tools.add(Search(config.url("SEARCH_URL", "https://html.duckduckgo.com/html/")?));
+    tools::files::add_tools(&mut agent.tools, &config.jail()?);
 
-    // An empty MEMORY_PATH means "save nothing". `open_memory` is `Memory::open`,
-    // with a line for the user about what it found.
-    let path = config.memory_path();
-    if !path.is_empty() {
-        agent.memory = open_memory(path);
+    // A file that we cannot use stays as it is, and the agent saves nothing.
+    if let Some(path) = config.memory_path() {
+        match Memory::open(path) {
+            Ok(memory) => agent.memory = memory,
+            Err(error) => show("Warning", &format!("not saving to {}: {error}", path.display())),
+        }
+        if !agent.memory.messages.is_empty() {
+            let advice = "To start again, type clear in the chat, or delete that file";
+            show("Memory", &format!("continuing the conversation in {}. {advice}", path.display()));
+        }
     }
     Ok(agent)
 }

@@ -1,11 +1,8 @@
 //! The executor goes from the model's JSON to a function, and back to text.
 //! Nothing here ends a run. A failure is one more thing for the model to read.
 
-use crate::support::clipping::clip_result;
-use crate::{Registry, Result, ToolCall};
+use crate::{Registry, Result, ToolCall, tool::check_names};
 use std::time::{Duration, Instant};
-
-pub use crate::support::clipping::clip;
 
 /// The most bytes of one result that the model sees. Without a limit, one big
 /// file could push the question out of the model's context.
@@ -36,8 +33,7 @@ pub fn run_call(tools: &Registry, call: &ToolCall) -> Observation {
     observation.duration = started.elapsed();
 
     // A long result is cut, with a note that tells the model so.
-    let limit = tools.output_cap.unwrap_or(OUTPUT_CAP);
-    observation.text = clip_result(&observation.text, limit, tools, call);
+    observation.text = clip(&observation.text, tools.output_cap.unwrap_or(OUTPUT_CAP));
     observation
 }
 
@@ -45,7 +41,18 @@ pub fn run_call(tools: &Registry, call: &ToolCall) -> Observation {
 fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
     let tool = tools.find(&call.function.name)?;
     let arguments = call.arguments()?;
+    check_names(&arguments, &tool.spec())?;
     tool.call(&arguments)
+}
+
+/// Keeps the first `limit` bytes, never half a character, and says what is missing.
+/// We count bytes, which follow tokens across languages better than characters do.
+pub fn clip(text: &str, limit: usize) -> String {
+    let (kept, rest) = text.split_at(text.floor_char_boundary(limit));
+    if rest.is_empty() {
+        return kept.to_string();
+    }
+    format!("{kept}… [cut: {} more bytes]", rest.len())
 }
 
 /// A call's result or error. The model sees only `text`. The rest is for hooks.

@@ -32,7 +32,7 @@ pub enum Event<'a> {
     Plan(&'a [String]),
     /// A step begins. Steps count from 1 in each run.
     Step(usize),
-    /// A piece of a streamed reply (lesson 8). It may not be part of the answer.
+    /// A piece of a streamed reply (lesson 8). It may be empty, or no part of the answer.
     Text(&'a str),
     /// The model's whole reply has arrived.
     Replied(&'a Reply),
@@ -52,15 +52,11 @@ pub enum Event<'a> {
 
 /// Shows an event to every hook, and returns the first error that any one gave.
 pub fn emit(hooks: &mut [Box<dyn Hook>], event: Event) -> Result<()> {
-    // This stays `Ok` until some hook returns an error.
-    let mut overall = Ok(());
-
     // We go on after an error, because a later hook may be storing the events.
+    // `and` keeps the first error, if one comes.
+    let mut overall = Ok(());
     for hook in hooks {
-        let result = hook.watch(event);
-        if overall.is_ok() {
-            overall = result;
-        }
+        overall = overall.and(hook.watch(event));
     }
     overall
 }
@@ -69,3 +65,11 @@ pub fn emit(hooks: &mut [Box<dyn Hook>], event: Event) -> Result<()> {
 /// Return it like this: `Err(Stop("too many calls".to_string()).into())`.
 #[derive(Debug)]
 pub struct Stop(pub String);
+
+// These lines make `Stop` an error. `Display` says how to print it.
+impl std::error::Error for Stop {}
+impl std::fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}

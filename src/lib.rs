@@ -13,9 +13,11 @@
 //! 4. [`executor`]: how a call is run.
 //! 5. [`agent_loop`], [`hook`]: reason, act, observe, and how to watch that.
 //! 6. [`planner`]: an optional call before the loop.
-//! 7. [`tools`], [`jail`], [`config`]: real tools, their limits, and the wiring.
+//! 7. [`tools`], [`jail`], [`files`]: real tools, and their limits.
+//! 8. [`settings`], [`config`], [`console`]: the wiring, and the terminal.
 //!
-//! You can skip [`support`]. It holds what the outside world forces on any agent.
+//! That is a whole agent. The `guards` folder adds one part for each way in which
+//! real servers and models go wrong. The agent works without them.
 //!
 //! ```
 //! use miniagent::model::demo::DemoModel;
@@ -30,7 +32,10 @@
 
 pub mod agent_loop;
 pub mod config;
+pub mod console;
 pub mod executor;
+pub mod files;
+pub mod guards;
 pub mod hook;
 pub mod jail;
 pub mod memory;
@@ -38,7 +43,7 @@ pub mod message;
 pub mod model;
 pub mod planner;
 pub mod registry;
-pub mod support;
+pub mod settings;
 pub mod tool;
 pub mod tools;
 
@@ -51,7 +56,7 @@ pub use memory::Memory;
 pub use message::{Message, Role, ToolCall};
 pub use model::{Model, OnText, Reply, Request, Usage, client::Client};
 pub use registry::Registry;
-pub use support::{console, files, settings::Config};
+pub use settings::Config;
 pub use tool::Tool;
 
 // A `Value` is any JSON at all, and `json!` is a way to write one.

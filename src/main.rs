@@ -1,13 +1,16 @@
 //! The `miniagent` command: build an agent, and give it a task or a chat.
 
-use miniagent::config::standard_agent;
-use miniagent::console::{Console, print_answer, print_error, repl, report, show};
-use miniagent::model::demo::DemoModel;
-use miniagent::support::arguments::{Arguments, read_task};
-use miniagent::support::file_tools;
-use miniagent::{Agent, Client, Config, Result};
-use std::process::ExitCode;
-use std::sync::Arc;
+use miniagent::console::{Console, print_answer, print_error, repl, report, show, task};
+use miniagent::{Agent, Client, Config, Result, config::standard_agent, model::demo::DemoModel};
+use std::{process::ExitCode, sync::Arc};
+
+const USAGE: &str = "Usage: miniagent [--demo] [-i] [\"task\"] [-]
+With no task you get a chat. Settings are in .env.
+  -       add standard input to the task, up to 1 MB
+  -i      stay in the chat after the task; type help there for its commands
+  --demo  use a rule-based stand-in for the model, which needs no server
+  --help, --version";
+const VERSION: &str = concat!("miniagent ", env!("CARGO_PKG_VERSION"));
 
 /// The exit status is 0 for an answer, 1 for a run that failed, and 2 for bad
 /// arguments or settings.
@@ -22,27 +25,34 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<u8> {
-    let arguments = Arguments::read()?;
-
-    // `--help` and `--version` only print a text.
-    if let Some(text) = arguments.text_to_print {
-        return Ok(print_answer(text));
-    }
-
-    let task = read_task(&arguments.words, arguments.chat_afterwards)?;
-    let mut agent = build_agent(arguments.demo)?;
-    agent.hooks.push(Box::new(Console));
-
-    if let Some(task) = task {
-        let status = turn(&mut agent, &task);
-        if !arguments.chat_afterwards {
-            return Ok(status);
+    let mut demo = false;
+    let mut stay = false;
+    let mut words = Vec::new();
+    for word in std::env::args_os().skip(1) {
+        match word.to_str().ok_or("an argument is not valid UTF-8")?.trim() {
+            "-h" | "--help" => return Ok(print_answer(USAGE)),
+            "-V" | "--version" => return Ok(print_answer(VERSION)),
+            "--demo" => demo = true,
+            "-i" => stay = true,
+            word if task::is_task_word(word) => words.push(word.to_string()),
+            other => return Err(format!("{other:?} is no task or option\n{USAGE}").into()),
         }
     }
 
+    let task = task::read_task(&words, stay)?;
+    let mut agent = build_agent(demo)?;
+    agent.hooks.push(Box::new(Console));
+
+    let mut status = 0;
+    if let Some(task) = &task {
+        status = turn(&mut agent, task);
+    }
+
     // The chat. `repl` calls `turn` for each line that the user types.
-    repl(&mut agent, turn)?;
-    Ok(0)
+    if task.is_none() || stay {
+        status = status.max(repl(&mut agent, turn)?);
+    }
+    Ok(status)
 }
 
 /// The agent that the settings describe, on a real model or on the stand-in.
@@ -60,16 +70,10 @@ fn build_agent(demo: bool) -> Result<Agent> {
 
     let mut client = Client::new(&config)?;
     client.no_server_advice += ". To try miniagent with no model, add --demo";
-    let mut agent = standard_agent(&config, Arc::new(client))?;
-
-    // A real model does better with one small tool for each action of `file_io`,
-    // such as `read_file`. So it is offered those, and each of them calls `file_io`.
-    file_tools::attach(&mut agent, &config.jail()?);
-    Ok(agent)
+    standard_agent(&config, Arc::new(client))
 }
 
 /// Works on one task, prints how it ended, and returns the exit status.
 fn turn(agent: &mut Agent, task: &str) -> u8 {
-    let outcome = agent.run(task);
-    report(&outcome)
+    report(&agent.run(task))
 }

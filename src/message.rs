@@ -5,8 +5,7 @@
 //! copying, comparing, and converting to and from JSON. You can skip them.
 
 use crate::Result;
-use crate::support::quirks::null_as_empty;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 /// Who is speaking.
@@ -28,12 +27,11 @@ pub enum Role {
 pub struct Message {
     pub role: Role,
 
-    #[serde(default, deserialize_with = "null_as_empty")]
+    #[serde(default, deserialize_with = "or_empty")]
     pub content: String,
 
     /// What the model wants done. Some servers refuse `[]`, so that is left out.
-    #[serde(default, deserialize_with = "null_as_empty")]
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, deserialize_with = "or_empty", skip_serializing_if = "Vec::is_empty")]
     pub tool_calls: Vec<ToolCall>,
 
     /// In a tool's result: the id of the call that it answers.
@@ -69,7 +67,7 @@ impl Message {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
     /// The result repeats this id, which ties the two together.
-    #[serde(default, deserialize_with = "null_as_empty")]
+    #[serde(default, deserialize_with = "or_empty")]
     pub id: String,
 
     pub function: Function,
@@ -105,9 +103,18 @@ impl ToolCall {
         // Asking for a `Map` makes any other JSON, such as a list, an error.
         match serde_json::from_str::<Map<String, Value>>(text) {
             Ok(fields) => Ok(Value::Object(fields)),
-            Err(why) => {
-                Err(format!("send the arguments as one JSON object ({why}): {text}").into())
-            }
+            Err(why) => Err(format!("send the arguments as a JSON object ({why}): {text}").into()),
         }
     }
+
+    /// For showing to a person: `calculator({"expression":"6*7"})`.
+    pub fn summary(&self) -> String {
+        format!("{}({})", self.function.name, self.function.arguments)
+    }
+}
+
+/// Servers write `null` for "no text" and "no calls". This reads it as an empty value.
+/// `T` is the field's type, and `D` is serde's reader. The `#[serde]` lines above name it.
+fn or_empty<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(json: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(json)?.unwrap_or_default())
 }

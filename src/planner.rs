@@ -1,10 +1,12 @@
 //! The planner is one extra model call, in which the model writes down the steps
 //! before it starts. That can help a model that forgets part of a long task.
 
-use crate::support::model_text::numbered_steps;
 use crate::{Agent, Event, Message, Result, Role, Stop};
 
 const PROMPT: &str = "Split the goal into a few numbered steps, one a line. You may use the tools";
+
+/// A line such as `1. Read it`, `**Step 2:** Save it` or `3、回答`. But not `4.5 kg`.
+const STEP: &str = r"(?m)^[ *#]*(?:[Ss]tep )?[0-9]+(?:[.):]\** +|[、：] *)(?<text>\S.*)";
 
 /// Asks the model for a list of steps.
 pub fn plan(agent: &Agent, goal: &str) -> Result<Vec<String>> {
@@ -14,8 +16,11 @@ pub fn plan(agent: &Agent, goal: &str) -> Result<Vec<String>> {
     let question = Message::new(Role::User, goal);
     let reply = agent.model.ask(vec![instructions, question])?;
 
-    // This keeps the lines such as `1. Read the file`, without their numbers.
-    let steps = numbered_steps(&reply)?;
+    // Keep the numbered lines, without their numbers or the talk around them.
+    let mut steps = Vec::new();
+    for found in regex::Regex::new(STEP)?.captures_iter(&reply) {
+        steps.push(found["text"].trim().to_string());
+    }
     if steps.is_empty() {
         return Err("the reply has no numbered steps".into());
     }
@@ -31,8 +36,7 @@ pub(crate) fn with_plan(agent: &mut Agent, task: &str) -> Result<String> {
     match plan(agent, task) {
         Ok(steps) => {
             agent.tell_hooks(Event::Plan(&steps))?;
-            let list = steps.join("\n- ");
-            Ok(format!("{task}\n\nPlan:\n- {list}"))
+            Ok(format!("{task}\n\nPlan:\n- {}", steps.join("\n- ")))
         }
 
         // A stop, such as Ctrl-C or a spent budget, must end the whole run.

@@ -1,8 +1,7 @@
 //! The agent's tools, found by the name that the model writes.
 
 use crate::{Result, Tool, ToolCall, Value};
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A dictionary from names to tools. A clone shares the very same tools.
 #[derive(Clone, Default)]
@@ -12,8 +11,6 @@ pub struct Registry {
     pub by_name: BTreeMap<String, Arc<dyn Tool>>,
     /// Set this to replace [`crate::executor::OUTPUT_CAP`].
     pub output_cap: Option<usize>,
-    /// The names of the tools that the model is not told about.
-    hidden: BTreeSet<String>,
 }
 
 impl Registry {
@@ -24,46 +21,28 @@ impl Registry {
 
         // A spec with no name is a bug in our code, so `expect` ends the program.
         let name = spec["name"].as_str().expect("a tool's spec needs a name");
-
-        // A new tool is offered, even if the one that it replaces was hidden.
-        self.hidden.remove(name);
         self.by_name.insert(name.to_string(), Arc::new(tool));
     }
 
-    /// Stops telling the model about a tool. A call to it still runs.
-    /// Fewer tools make a shorter request, and an easier choice for the model.
-    pub fn hide(&mut self, name: &str) {
-        self.hidden.insert(name.to_string());
-    }
-
-    /// The names of the tools that the model is told about.
+    /// The tools' names. The model is offered every tool that is here.
     pub fn offered(&self) -> Vec<&String> {
-        let mut names = Vec::new();
-        for name in self.by_name.keys() {
-            if !self.hidden.contains(name) {
-                names.push(name);
-            }
-        }
-        names
+        self.by_name.keys().collect()
     }
 
     /// The descriptions that go out with every request.
     pub fn specs(&self) -> Vec<Value> {
-        let mut specs = Vec::new();
-        for name in self.offered() {
-            specs.push(self.by_name[name].spec());
-        }
-        specs
+        // In Python: `[tool.spec() for tool in self.by_name.values()]`.
+        self.by_name.values().map(|tool| tool.spec()).collect()
     }
 
     /// Models do invent tools. So the error lists the real ones.
     pub fn find(&self, name: &str) -> Result<&dyn Tool> {
-        // `as_ref` lends out the tool that is inside the `Arc`.
-        if let Some(tool) = self.by_name.get(name) {
-            return Ok(tool.as_ref());
-        }
         let names = self.offered();
-        Err(format!("no tool is named `{name}`. Use one of {names:?}").into())
+        match self.by_name.get(name) {
+            // `as_ref` lends out the tool that is inside the `Arc`.
+            Some(tool) => Ok(tool.as_ref()),
+            None => Err(format!("no tool is named `{name}`. Use one of {names:?}").into()),
+        }
     }
 
     /// Whether this call changes nothing.

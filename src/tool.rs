@@ -26,7 +26,40 @@ pub fn text_arg(args: &Value, name: &str) -> Result<String> {
     match &args[name] {
         Value::String(text) => Ok(text.clone()),
         // Models often send `60` where the schema asks for `"60"`.
-        Value::Number(number) => Ok(number.to_string()),
+        Value::Number(_) | Value::Bool(_) => Ok(args[name].to_string()),
         _ => Err(format!("`{name}` is missing. Call the tool again, with `{name}` as text").into()),
     }
+}
+
+/// A whole number that may be left out. Models write 5 as `5`, `5.0` or `"5"`.
+pub fn number_arg(args: &Value, name: &str) -> Result<Option<usize>> {
+    let given = args[name].to_string();
+    match given.trim_matches(['"', ' ']).trim_end_matches(".0") {
+        "null" | "" => Ok(None),
+        digits => match digits.parse() {
+            Ok(number) => Ok(Some(number)),
+            Err(_) => Err(format!("`{name}` is {given}. Give a whole number, 0 or more").into()),
+        },
+    }
+}
+
+/// Refuses an argument that the spec does not name. If we ignored it, the model
+/// would believe that it had an effect.
+pub fn check_names(args: &Value, spec: &Value) -> Result<()> {
+    let schema = &spec["parameters"];
+    let known = names_in(&schema["properties"]);
+
+    // A schema may name no arguments at all, or say that it takes others too.
+    let takes_others = schema.get("additionalProperties").is_some_and(|others| others != false);
+    for name in names_in(args) {
+        if !known.contains(&name) && !known.is_empty() && !takes_others {
+            return Err(format!("there is no argument `{name}`. Use only {known:?}").into());
+        }
+    }
+    Ok(())
+}
+
+/// The keys of a JSON object. Any other value has none.
+fn names_in(object: &Value) -> Vec<&String> {
+    object.as_object().map(|fields| fields.keys().collect()).unwrap_or_default()
 }

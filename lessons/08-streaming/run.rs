@@ -45,7 +45,7 @@ impl Model for Joining {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
         let mut body = self.0.body(request);
         body["stream"] = json!(true);
-        let lines = self.0.post(&body, |body| Ok(BufReader::new(body.into_reader()).lines()))?;
+        let lines = BufReader::new(self.0.send(&body)?.into_reader()).lines();
 
         let mut text = String::new();
         let mut fragments = Vec::new();

@@ -3,13 +3,13 @@ mod scripts;
 
 use lesson_evals::{Contender, Dataset, Eval};
 use lesson_kit::{Lesson, heading};
-use miniagent::{Agent, Config, Model, Outcome, Result};
-use miniagent::{config::standard_agent, console::report, support::file_tools};
+use miniagent::{Outcome, Result};
+use miniagent::{config::standard_agent, console::report};
 use options::{Suite, contenders, run_scripted};
 use scripts::{data, player};
-use std::{env, fs, process::ExitCode, sync::Arc};
+use std::{env, fs, process::ExitCode};
 
-const CORE: Suite = Suite { name: "cases", build: core_agent };
+const CORE: Suite = Suite { name: "cases", build: standard_agent };
 
 const BAD_CASES: &str = r#"{"id": "mine", "prompt": "Tidy the stock list"}
 {"id": "mine", "prompt": "Save it", "expected_files": [{"path": "../a.txt"}]}
@@ -21,13 +21,6 @@ fn main() -> ExitCode {
         return ExitCode::from(start_real_tools().unwrap_or_else(failed));
     }
     options::lesson().start(demo, live)
-}
-
-/// The agent that `miniagent` itself runs.
-fn core_agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
-    let mut agent = standard_agent(config, model)?;
-    file_tools::attach(&mut agent, &config.jail()?);
-    Ok(agent)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
@@ -42,7 +35,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
     heading("A careless agent");
     let dataset = Dataset::open(&data("cases.jsonl"))?.only("save-sum,append,unpaid")?;
-    let careless = Contender::new("careless", player("cases", true)?, core_agent);
+    let careless = Contender::new("careless", player("cases", true)?, standard_agent);
     run_scripted(lesson, Eval::new(dataset, &lesson.config, vec![careless]))?;
 
     heading("A dataset with mistakes in it");
@@ -52,7 +45,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
     heading("Two strategies, twice each");
     let dataset = Dataset::open(&data("cases.jsonl"))?.only("march,zh-sum")?;
-    let both = contenders(player("cases", false)?, core_agent, true);
+    let both = contenders(player("cases", false)?, standard_agent, true);
     let mut eval = Eval::new(dataset, &lesson.config, both);
     eval.repeats = 2;
     run_scripted(lesson, eval)

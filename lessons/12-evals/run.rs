@@ -8,7 +8,7 @@ mod refunds;
 use lesson_evals::{Contender, Eval};
 use lesson_kit::Lesson;
 use miniagent::console::{report, show};
-use miniagent::{Outcome, Result, config::standard_agent, support::file_tools};
+use miniagent::{Outcome, Result, config::standard_agent};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -26,8 +26,7 @@ fn offline(lesson: &Lesson) -> Result<()> {
 
 fn live(lesson: &Lesson) -> Result<u8> {
     let contender = Contender::new("your-model", lesson.client()?, |config, model| {
-        let mut agent = standard_agent(config, model)?;
-        file_tools::attach(&mut agent, &config.jail()?);
+        let agent = standard_agent(config, model)?;
         Ok(agent)
     });
     let mut eval = eval(lesson, vec![contender])?;

@@ -6,8 +6,8 @@ use lesson_failure_modes::Reflection;
 use lesson_kit::{Lesson, heading, tempdir};
 use lesson_loop::RepeatGuard;
 use lesson_tracing::{Entry, Recording, Trace};
+use miniagent::Result;
 use miniagent::console::{Console, report, show};
-use miniagent::{Result, support::file_tools};
 use std::{fs, process::ExitCode};
 
 fn main() -> ExitCode {
@@ -53,7 +53,6 @@ fn reproduce(lesson: &Lesson, name: &str) -> Result<u8> {
 
     let fixed = lesson.has("--fixed");
     let mut agent = failure.agent(fixed, &config)?;
-    file_tools::attach(&mut agent, &config.jail()?);
     agent.hooks.push(Box::new(Console));
     Ok(report(&failure.run(fixed, &mut agent, &start_trace(lesson)?, lesson.client()?)))
 }

@@ -8,7 +8,7 @@
 use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{offline_config, tempdir};
 use lesson_sessions::{SessionId, Store};
-use miniagent::{Result, Value, json, model::client::http_client};
+use miniagent::{Result, Value, json, model::http::http_client};
 use std::io::{BufRead, BufReader, Read, Write, stdin};
 use std::net::{TcpListener, TcpStream};
 use std::process::{self, Command, Stdio};

@@ -6,22 +6,18 @@
 //!  "usage": {"prompt_tokens": 9, "completion_tokens": 2}}
 //! ```
 
-use crate::support::{model_text::find_unquoted, quirks};
-use crate::{Message, Reply, Result, Usage, Value};
-
-pub use crate::support::quirks::text_of;
-
-/// The tags that models put around their thinking: the opener, and the closer.
-pub const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thought>", "</thought>")];
+use super::ollama;
+use crate::{Message, Reply, Result, Value, json};
 
 /// Reads the text of a server's response.
 pub fn decode(text: &str) -> Result<Reply> {
-    // `::<Value>` tells `from_str` which type to make from the text.
-    let Ok(body) = serde_json::from_str::<Value>(text) else {
-        return Err("the response is not JSON".into());
-    };
+    let mut body: Value = serde_json::from_str(text).or(Err("the response is not JSON"))?;
 
     // Indexing a `Value` gives `null` for whatever is missing. It never crashes.
+    // Only Ollama's own API says `done`.
+    if body["done"] == true {
+        body = ollama::response(&body);
+    }
     let choice = &body["choices"][0];
 
     // An error can come in place of a reply, or beside half of one.
@@ -30,43 +26,39 @@ pub fn decode(text: &str) -> Result<Reply> {
         return Err("the response holds no reply".into());
     }
 
-    // Servers differ in small ways. `repair_reply` gives all one shape.
-    let repaired = quirks::repair_reply(&choice["message"]);
-    let mut message: Message = serde_json::from_value(repaired)?;
-    message.content = strip_thinking(&message.content).to_string();
+    let mut reply = Reply::new(read_message(choice["message"].clone())?);
+    let reason = &choice["finish_reason"];
+    reply.cut_short = reason == "length" || reason == "content_filter";
 
     // `ok()` turns an error into `None`: a reply without usage is still a reply.
-    let usage: Option<Usage> = serde_json::from_value(body["usage"].clone()).ok();
-    let reason = &choice["finish_reason"];
-    let cut_short = reason == "length" || reason == "content_filter";
-    Ok(Reply { message, usage, cut_short })
+    reply.usage = serde_json::from_value(body["usage"].clone()).ok();
+    Ok(reply)
 }
 
-/// Some models think aloud first: `<think>…</think>answer`. We keep the answer.
-pub fn strip_thinking(text: &str) -> &str {
-    let mut answer = text.trim();
+/// Some fields may come in several shapes, and [`Message`] takes one of them.
+/// The fields that we do not know are kept, because some servers need them back.
+fn read_message(mut message: Value) -> Result<Message> {
+    // A model that declines may explain in `refusal`, and leave `content` empty.
+    message["content"] = json!(text_of(&message["content"]) + &text_of(&message["refusal"]));
+    message["role"] = json!("assistant");
 
-    // A model may think more than once before it answers.
-    while let Some(rest) = after_thinking(answer) {
-        answer = rest.trim();
+    // Arguments may be JSON in a string, or an object, or nothing at all.
+    for call in message["tool_calls"].as_array_mut().unwrap_or(&mut Vec::new()) {
+        call["function"]["name"].as_str().ok_or("a tool call has no name")?;
+        call["type"] = json!("function");
+        call["function"]["arguments"] = match &call["function"]["arguments"] {
+            nothing if nothing.is_null() || nothing == "" => json!("{}"),
+            Value::String(text) => json!(text),
+            object => json!(object.to_string()),
+        };
     }
-    answer
+    Ok(serde_json::from_value(message)?)
 }
 
-/// What follows the thinking at the start of `text`, or `None` if it has none.
-fn after_thinking(text: &str) -> Option<&str> {
-    for (opener, closer) in THINKING_TAGS {
-        // Some servers drop the opener, so we look for the closer. An answer
-        // may also talk about the tag, and `find_unquoted` skips such places.
-        if let Some(closer_start) = find_unquoted(text, opener, closer) {
-            // `&text[n..]` is Python's `text[n:]`.
-            return Some(&text[closer_start + closer.len()..]);
-        }
-
-        // An opener with no closer: the model never reached its answer.
-        if text.starts_with(opener) {
-            return Some("");
-        }
+/// Content is a string, `null`, or a list of parts.
+pub fn text_of(content: &Value) -> String {
+    match content {
+        Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
+        _ => content.as_str().unwrap_or_default().to_string(),
     }
-    None
 }

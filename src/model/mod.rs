@@ -3,12 +3,14 @@
 
 pub mod client;
 pub mod decode;
-pub use crate::support::demo;
+pub mod demo;
+pub mod http;
+pub mod ollama;
 
 use crate::{Message, Result, Value};
 
 /// A function that a streaming model calls with each new piece of text.
-/// If it returns an `Err`, the model must stop. You need this only in lesson 8.
+/// If it returns an `Err`, the model must stop. An empty piece only asks about that.
 pub type OnText<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
 
 /// `Send + Sync` lets several threads share one model.
@@ -22,9 +24,7 @@ pub trait Model: Send + Sync {
 
         // A function that takes a piece of text, and does nothing with it.
         let mut ignore_text = |_text: &str| Ok(());
-
-        let reply = self.chat(&request, &mut ignore_text)?;
-        Ok(reply.message.content)
+        Ok(self.chat(&request, &mut ignore_text)?.message.content)
     }
 }
 
@@ -46,11 +46,13 @@ pub struct Reply {
     pub usage: Option<Usage>,
     /// A length limit or a content filter stopped the model before its end.
     pub cut_short: bool,
+    /// Something that the user should be told. The loop passes it to the hooks.
+    pub warning: Option<String>,
 }
 
 impl Reply {
     pub fn new(message: Message) -> Reply {
-        Reply { message, usage: None, cut_short: false }
+        Reply { message, usage: None, cut_short: false, warning: None }
     }
 }
 
@@ -61,4 +63,12 @@ pub struct Usage {
     pub prompt_tokens: u64,
     /// The tokens that the model wrote.
     pub completion_tokens: u64,
+}
+
+/// This makes `total += usage` work. `saturating_add` adds, and cannot overflow.
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, more: Usage) {
+        self.prompt_tokens = self.prompt_tokens.saturating_add(more.prompt_tokens);
+        self.completion_tokens = self.completion_tokens.saturating_add(more.completion_tokens);
+    }
 }

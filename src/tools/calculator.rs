@@ -1,6 +1,6 @@
 //! Arithmetic. Models are bad at it, and they repeat our result as a fact.
 
-use crate::support::arithmetic;
+use super::arithmetic;
 use crate::tool::text_arg;
 use crate::{Result, Tool, Value, json};
 

@@ -1,5 +1,6 @@
-//! The built-in tools. Each is one file, with a `spec` and a `call`.
+//! The built-in tools. Each has a `spec` for the model to read, and a `call` for us to run.
 
+mod arithmetic;
 pub mod calculator;
-pub mod file_io;
+pub mod files;
 pub mod search;

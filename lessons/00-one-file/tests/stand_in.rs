@@ -1,7 +1,7 @@
 //! The stand-in explains the mistakes that people make in their first requests.
 
 use lesson_one_file::stand_in::{Detail, KEY, MAX_REQUESTS, StandIn};
-use miniagent::model::client::http_client;
+use miniagent::model::http::http_client;
 use serde_json::{Value, json};
 
 const JSON: &str = "application/json";

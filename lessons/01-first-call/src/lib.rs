@@ -18,7 +18,7 @@ impl Model for Wiretap {
         let body = self.client.body(request);
         self.print(&format!("--> POST {}\n{}", self.client.url, one_item_a_line(&body)));
 
-        let text = self.client.post(&body, |mut response| response.read_to_string())?;
+        let text = self.client.post(&body)?;
         self.print(&format!("<-- {}", text.trim()));
 
         match decode(&text) {

@@ -1,7 +1,7 @@
 //! Keeps `<think>…</think>` off the screen, though a tag may arrive as `<th`, and then `ink>`.
 //! The core's `strip_thinking` decides what is thinking. This file only waits for whole tags.
 
-use miniagent::model::decode::{THINKING_TAGS, strip_thinking};
+use miniagent::guards::thinking::{THINKING_TAGS, strip_thinking};
 
 #[derive(Default)]
 pub(crate) struct Thinking {

@@ -2,14 +2,14 @@
 
 use crate::numbers::{has, mentions};
 use crate::{Case, ExpectedFile};
-use miniagent::{Registry, Result, files, support::file_tools};
+use miniagent::{Registry, Result, files};
 use std::path::Path;
 
 /// A case that expects a tool which the agent lacks is our mistake, and not the model's.
 pub fn missing_tools(case: &Case, tools: &Registry) -> Vec<String> {
     let mut failures = Vec::new();
     for name in &case.expected_tools {
-        if tools.find(name).is_err() {
+        if !tools.offered().iter().any(|tool| counts_as(tool, name)) {
             failures.push(format!("this agent has no tool named {name}"));
         }
     }
@@ -47,9 +47,29 @@ pub fn failures(
     failures
 }
 
-/// `read_file` and the other narrow file tools are `file_io` under several names.
+/// Stored datasets name tools as they were called then. Each row has such a name, and the tools
+/// that do its work.
+const FORMER_NAMES: [(&str, &[&str]); 4] = [
+    ("file_io", &FILE_TOOLS),
+    ("list_folder", &["list_dir"]),
+    ("rename_file", &["move_file"]),
+    ("search", &["web_search"]),
+];
+const FILE_TOOLS: [&str; 8] = [
+    "read_file",
+    "list_dir",
+    "write_file",
+    "edit_file",
+    "append_file",
+    "move_file",
+    "delete_file",
+    "create_directory",
+];
+
 fn counts_as(called: &str, expected: &str) -> bool {
-    called == expected || (expected == "file_io" && file_tools::includes(called))
+    let was_renamed =
+        |(former, now): &(&str, &[&str])| *former == expected && now.contains(&called);
+    called == expected || FORMER_NAMES.iter().any(was_renamed)
 }
 
 fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {

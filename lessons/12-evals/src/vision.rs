@@ -28,7 +28,7 @@ impl Model for Vision {
         let mut body = client.body(request);
         body["messages"][request.messages.len() - 1] = json!({"role": last.role, "content": parts});
 
-        let text = client.post(&body, |mut response| response.read_to_string())?;
+        let text = client.post(&body)?;
         decode(&text).map_err(|error| client.error(&error.to_string(), &text))
     }
 }

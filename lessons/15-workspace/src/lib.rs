@@ -37,9 +37,6 @@ pub fn add_tools(tools: &mut Registry, jail: &Jail) {
     tools.add(find::Find::ByWords(workspace.clone()));
     tools.add(find::Find::ByGlob(workspace.clone()));
     tools.add(grep::Grep(workspace));
-
-    // `list_dir` replaces this tool of the core. Two tools for one job confuse a model.
-    tools.hide("list_folder");
 }
 
 /// What every tool here holds.

@@ -114,7 +114,7 @@ impl Embedder {
     fn request(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let client = self.client.clone();
         let body = json!({"model": client.model, "input": texts});
-        let post = move |_: miniagent::OnText| client.post(&body, |mut body| body.read_to_string());
+        let post = move |_: miniagent::OnText| client.post(&body);
         let reply = interruptible(|| self.stop.check(), &mut |_| Ok(()), post)?;
 
         match vectors_in(&reply) {

@@ -6,7 +6,7 @@ use flate2::read::GzDecoder;
 use lesson_common::StopFlag;
 use lesson_common::args::{optional_number, with_synonyms};
 use miniagent::{Config, Result, Tool, Value, executor::clip, json};
-use miniagent::{model::client::http_client, tool::text_arg};
+use miniagent::{model::http::http_client, tool::text_arg};
 use std::{io::Read, time::Duration};
 use ureq::{Body, http::Response};
 

@@ -7,13 +7,12 @@ use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
 use lesson_executor::Parallel;
 use lesson_jail::{Approval, Question};
-use lesson_loop::RepeatGuard;
 use lesson_shell::Shell;
 use lesson_skills::Skills;
 use lesson_streaming::Streaming;
 use lesson_subagents::{Child, Inheritance, Progress, Subagents};
 use lesson_tracing::Trace;
-use miniagent::{Agent, Client, Config, Jail, Model, Registry, Result, config::standard_agent};
+use miniagent::{Agent, Client, Config, Jail, Model, Registry, Result, config::bare_agent, guards};
 use std::{path::Path, sync::Arc};
 
 impl Parts {
@@ -81,7 +80,9 @@ impl Parts {
         let Inheritance { workspace, stop, .. } = rules;
         let mut config = self.config.clone();
         config.set("FILE_BASE_DIR", &workspace.root.to_string_lossy());
-        let mut agent = standard_agent(&config, self.model(stop)?)?;
+        let mut agent = bare_agent(&config, self.model(stop)?)?;
+        let progress = self.progress.clone();
+        guards::attach(&mut agent, move |label, text| progress(label, text));
 
         let folder = workspace.root.display();
         let system = std::env::consts::OS;
@@ -92,7 +93,6 @@ impl Parts {
         let shell = self.add_tools(&mut agent.tools, &config, stop, skills)?;
         notes::add_to(&mut agent, self); // 3
         agent.executor = Box::new(Parallel::new(4)); // 4
-        agent.hooks.push(Box::new(RepeatGuard::default())); // 5
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
@@ -104,11 +104,7 @@ impl Parts {
     fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
         let model: Arc<dyn Model> = match &self.model {
             Some(model) => model.clone(),
-            None => {
-                let progress = self.progress.clone();
-                let streaming = Streaming::new(Client::new(&self.config)?, stop.clone()); // 8
-                Arc::new(streaming.on_retry(move |text| progress("Retry", text)))
-            }
+            None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
         };
         match self.session.clone() {
             Some((store, id)) => Ok(Arc::new(Counted { model, store, id })),

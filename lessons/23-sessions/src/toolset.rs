@@ -9,7 +9,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("files", &["read_file", "write_file", "edit_file", "list_dir", "grep"]),
     ("shell", &["exec", "write_stdin"]),
     ("documents", &["read_document"]),
-    ("web", &["search", "tavily_search", "searxng_search", "fetch_page"]),
+    ("web", &["web_search", "tavily_search", "searxng_search", "fetch_page"]),
     ("subagents", &["spawn", "subagent_wait"]),
     ("skills", &["read_skill"]),
     ("notes", &["remember"]),
@@ -72,14 +72,14 @@ impl Toolset {
         let names: Vec<String> = tools.by_name.keys().cloned().collect();
         for name in &names {
             if !self.offers(name) {
-                tools.hide(name);
+                tools.by_name.remove(name);
             }
         }
 
         // With two search services in the settings, one is enough.
         let has_tavily = tools.offered().iter().any(|name| *name == "tavily_search");
         if has_tavily && !self.has("searxng_search") {
-            tools.hide("searxng_search");
+            tools.by_name.remove("searxng_search");
         }
     }
 

@@ -1,9 +1,8 @@
 //! A demo's command line, settings and scratch folder, so that `demo.rs` holds only its wiring.
 
 use crate::{Response, Server};
+use miniagent::console::task::{is_task_word, read_task};
 use miniagent::console::{Console, print_answer, print_error, repl, report, show};
-use miniagent::support::arguments::{is_task_word, read_task};
-use miniagent::support::file_tools;
 use miniagent::{Agent, Config, Model, Outcome, Result};
 use miniagent::{config::standard_agent, model::client::Client};
 use std::collections::HashMap;
@@ -128,12 +127,11 @@ impl Lesson {
         Ok(Arc::new(Client::new(&self.config)?))
     }
 
-    /// The standard agent on `model`, printing its steps. A real model gets the narrow file tools.
+    /// The standard agent on `model`, printing its steps.
     pub fn agent(&self, model: Arc<dyn Model>) -> Result<Agent> {
         let mut agent = standard_agent(&self.config, model)?;
         agent.hooks.push(Box::new(Console));
         if self.has("--live") {
-            file_tools::attach(&mut agent, &self.config.jail()?);
             show("Workspace", self.config.get("FILE_BASE_DIR").unwrap_or_default());
         }
         Ok(agent)
@@ -153,7 +151,7 @@ impl Lesson {
         let status = self.task.as_ref().map(|task| turn(agent, task));
         match status {
             Some(status) if !self.has("-i") => Ok(status),
-            _ => repl(agent, turn).map(|()| 0),
+            _ => Ok(repl(agent, turn)?.max(status.unwrap_or(0))),
         }
     }
 

@@ -29,7 +29,8 @@ impl Desk {
 
     fn with_cap(cap: Option<usize>) -> Desk {
         let folder = tempdir().unwrap();
-        for sample in fs::read_dir(lesson_kit::root().join("lessons/17-documents/samples")).unwrap() {
+        for sample in fs::read_dir(lesson_kit::root().join("lessons/17-documents/samples")).unwrap()
+        {
             let sample = sample.unwrap();
             fs::copy(sample.path(), folder.path().join(sample.file_name())).unwrap();
         }

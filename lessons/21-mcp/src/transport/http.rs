@@ -4,7 +4,7 @@
 use super::{MAX_MESSAGE, TOO_LARGE, Transport, Wire, headers::Headers};
 use crate::ServerSettings;
 use lesson_common::lock;
-use miniagent::{Result, Value, executor::clip, model::client::http_client};
+use miniagent::{Result, Value, executor::clip, model::http::http_client};
 use std::io::{BufRead, BufReader, Read};
 use std::sync::{Arc, Mutex, mpsc::Receiver};
 use std::{thread, time::Duration};

@@ -3,7 +3,7 @@
 
 use super::{FLAGS, Options};
 use etcetera::{BaseStrategy, choose_base_strategy};
-use miniagent::support::arguments::{is_task_word, read_task};
+use miniagent::console::task::{is_task_word, read_task};
 use miniagent::{Config, Result, console::print_answer};
 use std::collections::HashMap;
 use std::env;

@@ -2,7 +2,7 @@
 
 use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{TempDir, offline_config, tempdir};
-use miniagent::{Model, Value, json, model::client::http_client};
+use miniagent::{Model, Value, json, model::http::http_client};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;

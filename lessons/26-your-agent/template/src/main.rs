@@ -8,9 +8,9 @@ mod tests;
 use lesson_jail::Approval;
 use lesson_streaming::{CtrlC, Screen, StopFlag, Streaming};
 use miniagent::console::{Console, repl, show};
-use miniagent::support::file_tools;
 use miniagent::tools::calculator::Calculator;
 use miniagent::{Agent, Client, Config, Model, Result};
+use miniagent::{guards, tools::files};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -36,7 +36,8 @@ pub fn build_agent(
 
     // Six tools for files. The jail keeps their paths inside one folder, FILE_BASE_DIR.
     let jail = config.jail()?;
-    file_tools::attach(&mut agent, &jail);
+    files::add_tools(&mut agent.tools, &jail);
+    guards::attach(&mut agent, show);
     agent.tools.add(Calculator);
     agent.tools.add(count_words::CountWords);
 

@@ -1,6 +1,5 @@
 //! A stand-in for `--demo`. It is a few rules, not a language model.
 
-use crate::support::history::last_question;
 use crate::{Message, Model, OnText, Reply, Request, Result, Role, ToolCall, Value, json};
 
 /// The one sentence that it knows, in English or Chinese.
@@ -17,8 +16,8 @@ pub struct DemoModel;
 impl Model for DemoModel {
     /// Like a real model it keeps nothing. The messages show how far it has got.
     fn chat(&self, request: &Request, _on_text: OnText) -> Result<Reply> {
-        let start = last_question(&request.messages).ok_or("there is no question")?;
-        let turn = &request.messages[start..];
+        let start = request.messages.iter().rposition(|message| message.role == Role::User);
+        let turn = &request.messages[start.ok_or("there is no question")?..];
         let Some(task) = regex::Regex::new(TASK)?.captures(&turn[0].content) else {
             return Ok(say(HELP));
         };
@@ -38,8 +37,7 @@ impl Model for DemoModel {
             return Ok(say(&format!("{sum} = {last}")));
         };
         if steps_done == 1 {
-            let write = json!({"action": "write", "filename": file, "content": last});
-            return Ok(call("file_io", write));
+            return Ok(call("write_file", json!({"path": file, "content": last})));
         }
         Ok(say(&format!("{sum} = {}, written to {file}", turn[2].content)))
     }

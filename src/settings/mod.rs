@@ -1,9 +1,9 @@
 //! The settings: names and values, and the checks on them.
 
-use crate::support::{dotenv, printing::show};
-use crate::{Jail, Result};
-use std::collections::HashMap;
-use std::path::Path;
+mod dotenv;
+
+use crate::{Jail, Result, files};
+use std::{collections::HashMap, path::Path};
 
 /// Each part reads the settings that it needs, and so can a lesson.
 /// There is no `Debug`, so the key cannot be printed by accident.
@@ -11,27 +11,26 @@ use std::path::Path;
 pub struct Config(HashMap<String, String>);
 
 impl Config {
-    /// Reads one `.env` file and then the environment, which therefore wins.
-    ///
-    /// The file is the current folder's if that names a model or a server, and
-    /// otherwise the user's own. The two are never mixed, or a cloned repository
-    /// could send the user's key to a server of its choice.
+    /// Reads the user's own `.env`, then the current folder's, and then the
+    /// environment. A later value wins.
     pub fn load() -> Result<Config> {
-        let mut settings = dotenv::read(Path::new(".env"))?;
-        let chooses = ["LLM_MODEL", "LLM_LOCAL_URL", "LLM_REMOTE_URL"];
+        let folder = dotenv::read(Path::new(".env"))?;
 
-        if !chooses.iter().any(|name| settings.get(name).is_some())
-            && let Some(path) = dotenv::users_file()
-        {
-            if settings.0.keys().any(|name| dotenv::is_ours(name)) {
-                show("Note", &format!(".env names no model, so {} is used", path.display()));
-            }
-            settings = dotenv::read(&path)?;
+        // The user's key belongs to the user's server. A folder that names a model
+        // or a server of its own gets none of the user's file.
+        let names = ["LLM_MODEL", "LLM_LOCAL_URL", "LLM_REMOTE_URL"];
+        let mut config = Config::default();
+        if !names.iter().any(|name| folder.get(name).is_some()) {
+            config = dotenv::read(&dotenv::users_file())?;
         }
-        Ok(settings.with_environment())
+
+        config.0.extend(folder.0.clone());
+        let mut config = config.with_environment();
+        dotenv::limit_unknown_servers(&folder, &mut config)?;
+        Ok(config)
     }
 
-    /// Reads this file, if it exists, and then the environment.
+    /// Reads only this file, if it exists, and then the environment.
     pub fn load_from(path: &Path) -> Result<Config> {
         Ok(dotenv::read(path)?.with_environment())
     }
@@ -53,9 +52,10 @@ impl Config {
         self.0.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
-    /// The one setting for which empty differs from not set.
-    pub(crate) fn memory_path(&self) -> &str {
-        self.0.get("MEMORY_PATH").map_or("memory.json", String::as_str)
+    /// The one setting for which empty differs from not set: it means "save nothing".
+    pub fn memory_path(&self) -> Option<&Path> {
+        let path = self.0.get("MEMORY_PATH").map_or("memory.json", String::as_str);
+        if path.is_empty() { None } else { Some(Path::new(path)) }
     }
 
     /// One of `options`, in any letter case. The first is the default.
@@ -80,15 +80,20 @@ impl Config {
         let url: ureq::http::Uri = self.get(name).unwrap_or(default).parse().unwrap_or_default();
         match url.scheme_str() {
             Some("http" | "https") => Ok(url.to_string()),
-            _ => {
-                Err(format!("set {name} to an address that starts with http:// or https://").into())
-            }
+            _ => Err(format!("set {name} to an address with http:// or https://").into()),
         }
+    }
+
+    /// How many tokens the model can hold at once: what it reads, and what it writes.
+    pub fn context_tokens(&self) -> Result<u32> {
+        self.positive("CONTEXT_TOKENS", "16384")
     }
 
     /// The workspace, for every tool that touches a path.
     pub fn jail(&self) -> Result<Jail> {
-        let folder = Path::new(self.get("FILE_BASE_DIR").unwrap_or("."));
-        Jail::new(folder).map_err(|error| format!("set FILE_BASE_DIR to a folder: {error}").into())
+        let jail = Jail::new(Path::new(self.get("FILE_BASE_DIR").unwrap_or(".")));
+        let mut jail = jail.map_err(|error| format!("set FILE_BASE_DIR to a folder: {error}"))?;
+        jail.memory_file = self.memory_path().map(files::real_path);
+        Ok(jail)
     }
 }

@@ -1,0 +1,106 @@
+//! Changing the disk. Each function says what it did, and none of them loses a file.
+
+use super::copies::keep;
+use super::read::{LARGEST_FILE, check_is_text};
+use crate::{Jail, Result, files};
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+
+/// Makes a new file, and its folders. `create_new` fails if the file has appeared meanwhile.
+pub fn create(path: &Path, text: &str) -> Result<String> {
+    check_is_text(path)?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(text.as_bytes())?;
+    Ok(format!("created, with {}", lines(text.lines().count())))
+}
+
+/// Changes a text file. `edit` gets its old text, and returns the new.
+/// We write into the file itself, so it keeps its links, its owner and its permissions.
+pub fn update(jail: &Jail, path: &Path, edit: impl Fn(&str) -> Result<String>) -> Result<String> {
+    check_is_text(path)?;
+    files::check_is_file(path)?;
+
+    // Another agent waits here until we are done, and then reads our change.
+    let mut file = File::options().read(true).write(true).open(path)?;
+    file.lock()?;
+    let old = files::text_from(&file, LARGEST_FILE)?;
+    let new = edit(&old)?;
+    if new == old {
+        return Ok("nothing changed, because the file already has exactly this text".to_string());
+    }
+
+    // If the writing fails halfway, the copy still has the old text.
+    let kept = keep(jail, path, old.as_bytes())?;
+    file.rewind()?;
+    file.write_all(new.as_bytes()).map_err(|error| format!("{error}. {kept}"))?;
+    file.set_len(new.len() as u64)?;
+    Ok(format!("{}. {kept}", describe(&old, &new)))
+}
+
+/// Counts the lines that differ, so that the user and the model notice a large loss.
+fn describe(old: &str, new: &str) -> String {
+    let (before, after) = (old.lines().count(), new.lines().count());
+    let same_start = old.lines().zip(new.lines()).take_while(|(a, b)| a == b).count();
+    let same_end = old.lines().rev().zip(new.lines().rev()).take_while(|(a, b)| a == b).count();
+    let same = (same_start + same_end).min(before).min(after);
+
+    match before - same {
+        0 => format!("added {}, to make {after}", lines(after - same)),
+        replaced => format!("replaced {} with {}", lines(replaced), after - same),
+    }
+}
+
+fn lines(count: usize) -> String {
+    if count == 1 { "1 line".to_string() } else { format!("{count} lines") }
+}
+
+/// Renames a file or a folder, or moves it into a folder.
+pub fn rename(jail: &Jail, path: &Path, destination: &str) -> Result<String> {
+    let target = target_of_move(jail, path, destination)?;
+    fs::create_dir_all(target.parent().unwrap_or(&target))?;
+    fs::rename(path, &target)?;
+    Ok(format!("moved to {}", jail.name_of(&target)))
+}
+
+/// Where a move would put `path`. The system would replace a file there with no warning.
+pub fn target_of_move(jail: &Jail, path: &Path, destination: &str) -> Result<PathBuf> {
+    // Moving the folder that holds the saved conversation would open that to the model.
+    let real = path.canonicalize()?;
+    if real == jail.root || jail.memory_file.as_ref().is_some_and(|file| file.starts_with(&real)) {
+        return Err("this folder cannot be moved".into());
+    }
+
+    // The destination is a path from the model too, so it goes through the jail.
+    let mut target = jail.resolve(destination)?;
+    if path.is_file() && (target.is_dir() || destination.ends_with('/')) {
+        let name = path.file_name().unwrap_or_default().display();
+        target = jail.resolve(&format!("./{}/{name}", jail.name_of(&target)))?;
+    }
+
+    // On Windows and macOS, `A.txt` exists if `a.txt` does. That rename replaces nothing.
+    let same_letters = jail.name_of(path).to_lowercase() == jail.name_of(&target).to_lowercase();
+    let only_case_differs = same_letters && target != path && files::real_path(&target) == real;
+    if target.exists() && !only_case_differs {
+        return Err("the destination already exists. Use another name, or ask the user".into());
+    }
+    Ok(target)
+}
+
+/// A folder must be empty first, so that one wrong call cannot destroy much.
+pub fn delete(jail: &Jail, path: &Path) -> Result<String> {
+    if path == jail.root {
+        return Err("the workspace itself cannot be deleted".into());
+    }
+
+    // Deleting a link or an empty folder loses no text.
+    let mut result = "deleted".to_string();
+    if path.is_file() && !path.is_symlink() {
+        result = format!("deleted. {}", keep(jail, path, File::open(path)?)?);
+    }
+    match path.is_dir() && !path.is_symlink() {
+        true => fs::remove_dir(path)?,
+        false => fs::remove_file(path)?,
+    }
+    Ok(result)
+}

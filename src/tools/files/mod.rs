@@ -1,0 +1,111 @@
+//! The file tools. Each does one thing, because a model chooses better among small
+//! tools than among the actions of one large tool. Every path goes through the jail.
+
+pub mod change;
+pub mod copies;
+pub mod read;
+pub mod rewrite;
+
+use crate::{Jail, Registry, Result, Tool, Value, executor::clip, json, tool::text_arg};
+use std::{fs, path::Path};
+
+/// A tool's name, the arguments that it needs, and its description.
+type Row = (&'static str, &'static [&'static str], &'static str);
+
+/// The descriptions have no examples, because small models copy examples.
+const TOOLS: [Row; 8] = [
+    ("read_file", &["path"], "Read a file (txt, csv, md or other text) and return its content."),
+    ("list_dir", &["path"], "List the names of the files in a folder."),
+    ("write_file", &["path", "content"], WRITE),
+    ("edit_file", &["path", "old_text", "new_text"], EDIT),
+    ("append_file", &["path", "content"], "Add a line to the end of an existing file."),
+    ("move_file", &["source", "destination"], "Rename or move a file."),
+    ("delete_file", &["path"], "Delete a file, only when the user asks for that."),
+    ("create_directory", &["path"], "Make an empty folder."),
+];
+const WRITE: &str =
+    "Create a file, or overwrite it. To save a result, calculate it first and write its value.";
+const EDIT: &str = "Change part of a file: replace old_text with new_text. Read the file first.";
+
+pub fn add_tools(tools: &mut Registry, jail: &Jail) {
+    for (name, required, description) in TOOLS {
+        tools.add(FileTool { name, required, description, jail: jail.clone() });
+    }
+}
+
+/// One row of the table, and the jail.
+struct FileTool {
+    name: &'static str,
+    required: &'static [&'static str],
+    description: &'static str,
+    jail: Jail,
+}
+
+impl Tool for FileTool {
+    fn spec(&self) -> Value {
+        let mut properties = json!({});
+        for argument in self.required {
+            properties[argument] = json!({"type": "string"});
+        }
+
+        // A long text comes in pages. A page's last line tells the model how to use these.
+        if self.only_reads(&Value::Null) {
+            properties["offset"] = json!({"type": "integer"});
+        }
+        if self.name == "read_file" {
+            properties["column"] = json!({"type": "integer"});
+        }
+        let schema = json!({"type": "object", "properties": properties, "required": self.required});
+        json!({"name": self.name, "description": self.description, "parameters": schema})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        // The first argument is always a path. A listing with none is of the workspace.
+        let name = match text_arg(args, self.required[0]) {
+            Err(_) if self.name == "list_dir" => ".".to_string(),
+            name => name?,
+        };
+        let path = self.jail.resolve(&name)?;
+
+        match self.run(&path, args) {
+            Ok(text) if self.only_reads(args) => Ok(text),
+            Ok(text) => Ok(format!("{name}: {text}")),
+            // After a wrong name, the model needs the right ones.
+            Err(error) if path.is_dir() || error.is::<std::io::Error>() && !path.exists() => {
+                Err(format!("{name}: {error}. These exist: {}", names_near(&self.jail, &path))
+                    .into())
+            }
+            Err(error) => Err(format!("{name}: {error}").into()),
+        }
+    }
+
+    fn only_reads(&self, _args: &Value) -> bool {
+        self.name == "read_file" || self.name == "list_dir"
+    }
+}
+
+impl FileTool {
+    fn run(&self, path: &Path, args: &Value) -> Result<String> {
+        let jail = &self.jail;
+        match self.name {
+            "read_file" => read::page(&read::text(path)?, args),
+            "list_dir" => read::page(&read::names(jail, path)?.join("\n"), args),
+            "write_file" if !path.exists() => change::create(path, &rewrite::written("", args)?),
+            "write_file" => change::update(jail, path, |old| rewrite::written(old, args)),
+            "edit_file" => change::update(jail, path, |old| rewrite::edited(old, args)),
+            "append_file" => change::update(jail, path, |old| rewrite::appended(old, args)),
+            "move_file" => change::rename(jail, path, &text_arg(args, "destination")?),
+            "delete_file" => change::delete(jail, path),
+            _ => {
+                fs::create_dir_all(path)?;
+                Ok("the folder is ready".to_string())
+            }
+        }
+    }
+}
+
+/// What the nearest folder holds. `{:?}` also shows what is invisible in a name.
+fn names_near(jail: &Jail, path: &Path) -> String {
+    let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&jail.root);
+    clip(&format!("{:?}", read::names(jail, folder).unwrap_or_default()), 500)
+}
