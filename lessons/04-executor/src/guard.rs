@@ -19,6 +19,7 @@ pub fn run_guarded(tools: &Registry, call: &ToolCall) -> Observation {
     let cause = clip(&message_of(panic), tools.output_cap.unwrap_or(OUTPUT_CAP));
     let reason = format!("the tool crashed, perhaps half-way ({cause}). Try another way");
     let mut observation = Observation::error(&reason);
+    observation.started = Some(started);
     observation.duration = started.elapsed();
     observation
 }

@@ -4,16 +4,21 @@ mod guard;
 
 use guard::run_guarded;
 use miniagent::{Executor, Observation, Registry, ToolCall};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 /// Runs neighbouring calls that only read at the same time. A call that writes runs alone, after
 /// every call before it and before every call after it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Parallel {
     threads: usize,
+    /// Hooks hear of results only after the whole batch. Lessons 23 and 24 need them sooner.
+    pub watchers: Vec<Arc<Watcher>>,
 }
+
+/// Hears of each call as it starts, with `None`, and again with its result.
+pub type Watcher = dyn Fn(&Registry, &ToolCall, Option<&Observation>) + Send + Sync;
 
 impl Executor for Parallel {
     fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
@@ -22,7 +27,13 @@ impl Executor for Parallel {
         // `chunk_by` keeps two neighbours in one group if both only read.
         // So each write is a group of its own.
         for group in calls.chunk_by(|a, b| tools.only_reads(a) && tools.only_reads(b)) {
-            observations.extend(self.run_together(tools, group));
+            for call in group {
+                self.tell_watchers(tools, call, None);
+            }
+            for (call, observation) in group.iter().zip(self.run_together(tools, group)) {
+                self.tell_watchers(tools, call, Some(&observation));
+                observations.push(observation);
+            }
         }
         observations
     }
@@ -31,7 +42,13 @@ impl Executor for Parallel {
 impl Parallel {
     /// At most `threads` calls run at once, however many the model asks for. 0 counts as 1.
     pub fn new(threads: usize) -> Parallel {
-        Parallel { threads: usize::max(threads, 1) }
+        Parallel { threads: usize::max(threads, 1), watchers: Vec::new() }
+    }
+
+    fn tell_watchers(&self, tools: &Registry, call: &ToolCall, result: Option<&Observation>) {
+        for watcher in &self.watchers {
+            watcher(tools, call, result);
+        }
     }
 
     fn run_together(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {

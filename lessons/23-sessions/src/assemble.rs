@@ -1,11 +1,10 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
-use crate::{Parts, notes, read_document, spending::Counted, stoppable};
+use crate::{Parts, notes, read_document, stoppable};
 use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
 use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
-use lesson_executor::Parallel;
 use lesson_jail::{Approval, Question};
 use lesson_shell::Shell;
 use lesson_skills::Skills;
@@ -61,7 +60,8 @@ impl Parts {
         skills: &Skills,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
     ) -> Subagents {
-        let parts = self.clone();
+        let mut parts = self.clone();
+        parts.executor.watchers.clear();
         let skills = skills.clone();
         let parent = rules.clone();
         let build_child = move |folder: &Jail, stop: &StopFlag| {
@@ -92,7 +92,7 @@ impl Parts {
 
         let shell = self.add_tools(&mut agent.tools, &config, stop, skills)?;
         notes::add_to(&mut agent, self); // 3
-        agent.executor = Box::new(Parallel::new(4)); // 4
+        agent.executor = Box::new(self.executor.clone()); // 4
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
@@ -107,7 +107,7 @@ impl Parts {
             None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
         };
         match self.session.clone() {
-            Some((store, id)) => Ok(Arc::new(Counted { model, store, id })),
+            Some((store, id)) => Ok(store.counted(id, model)),
             None => Ok(model),
         }
     }

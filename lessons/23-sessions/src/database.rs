@@ -10,13 +10,21 @@ use std::path::Path;
 const APPLICATION_ID: i64 = 1835100020;
 
 /// Each script takes the database one version further. An empty database has version 0.
-const UPGRADES: [&str; 2] = [include_str!("schema.sql"), include_str!("upgrade-to-2.sql")];
+const UPGRADES: [&str; 3] = [
+    include_str!("schema.sql"),
+    include_str!("upgrade-to-2.sql"),
+    include_str!("upgrade-to-3.sql"),
+];
 
-pub fn open(path: &Path) -> Result<Connection> {
+/// An upgrade would break a program that has the file open, so that needs `is_alone`.
+pub fn open(path: &Path, is_alone: bool) -> Result<Connection> {
     let mut connection = Connection::open(path)?;
     // Even closing would move a leftover log into the file, so that is off during the check.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let version = inspect(&connection)?;
+    if version < UPGRADES.len() && !is_alone {
+        return Err("an older miniagent is using it. Close that, or use another --data".into());
+    }
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
 
     // A commit is now one append to a log. It survives a killed process. A power cut may lose the

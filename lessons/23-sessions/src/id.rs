@@ -1,6 +1,5 @@
 //! A session's id also names its folder, so it has a type that cannot hold a path.
 
-use crate::Refusal;
 use std::fmt;
 
 /// 1 to 64 ASCII letters, digits, `-` or `_`. The only way to get one is [`SessionId::new`].
@@ -30,5 +29,34 @@ impl SessionId {
 impl fmt::Display for SessionId {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
+    }
+}
+
+pub(crate) const MAX_TITLE: usize = 200;
+
+/// The errors that are the caller's mistake. Lesson 24 gives each its own HTTP status.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Refusal {
+    BadId,
+    LongTitle,
+    NotFound(SessionId),
+    Exists(SessionId),
+    /// Another program is working on this session.
+    InUse(SessionId),
+}
+
+impl std::error::Error for Refusal {}
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Refusal::BadId => write!(out, "a session id is 1 to 64 ASCII letters, digits, - or _"),
+            Refusal::LongTitle => write!(out, "a title may be {MAX_TITLE} characters at most"),
+            Refusal::NotFound(id) => write!(out, "there is no session {id}. List them to see"),
+            Refusal::Exists(id) => write!(out, "there is a session {id} already. Use another id"),
+            Refusal::InUse(id) => {
+                write!(out, "session {id} is open in another program. Close it there first")
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! A session's conversation.
 
-use crate::{SessionId, Store, Summary, spending::storable, store::one_line};
+use crate::{SessionId, Store, Summary, log, spending::storable, store::one_line};
 use lesson_subagents::{is_from_subagents, is_notice, notice_message};
-use miniagent::{Memory, Message, Result, Role, Usage, files};
+use miniagent::{Memory, Message, Result, Role, Usage, files, json};
 use rusqlite::{Connection, Row, params};
 use std::path::Path;
 
@@ -31,6 +31,23 @@ pub(crate) struct Step {
     pub delivered: Vec<String>,
 }
 
+impl Step {
+    /// Bare messages may not say which calls failed or which are from subagents, so here the
+    /// wording is all that we have.
+    pub fn from_messages(messages: Vec<Message>) -> Step {
+        let mut step = Step { messages, ..Step::default() };
+        for message in &mut step.messages {
+            if message.content.starts_with("Error:") {
+                step.failed.extend(message.tool_call_id.clone());
+            }
+            if message.role == Role::User && is_notice(&message.content) {
+                *message = notice_message(&message.content);
+            }
+        }
+        step
+    }
+}
+
 impl Store {
     /// The whole conversation, oldest first.
     pub fn messages(&self, id: &SessionId) -> Result<Vec<StoredMessage>> {
@@ -48,24 +65,12 @@ impl Store {
     /// Makes a new session of the core's memory.json, which is only read.
     pub fn import(&self, path: &Path, id: Option<&SessionId>) -> Result<Summary> {
         let refuse = |error| format!("cannot import {}: {error}", path.display());
-        let mut step = Step { messages: read_memory(path).map_err(refuse)?, ..Step::default() };
-        // The file may not say which calls failed or which messages are from subagents, so here
-        // the wording is all that we have.
-        for message in &mut step.messages {
-            if message.content.starts_with("Error:") {
-                step.failed.extend(message.tool_call_id.clone());
-            }
-            if message.role == Role::User && is_notice(&message.content) {
-                *message = notice_message(&message.content);
-            }
-        }
-
-        let mut connection = self.connection();
-        let transaction = connection.transaction()?;
-        let id = self.insert_session(&transaction, id, "")?;
-        insert_step(&transaction, &id, &step)?;
-        transaction.commit()?;
-        drop(connection);
+        let step = Step::from_messages(read_memory(path).map_err(refuse)?);
+        let id = self.write(|connection| {
+            let id = self.insert_session(connection, id, "")?;
+            insert_step(connection, &id, &step)?;
+            Ok(id)
+        })?;
         self.summary(&id)
     }
 
@@ -75,7 +80,7 @@ impl Store {
         let transaction = connection.transaction()?;
         let id = [id.as_str()];
         transaction.execute("DELETE FROM messages WHERE session_id = ?", id)?;
-        transaction.execute("DELETE FROM entries WHERE session_id = ?", id)?;
+        transaction.execute("DELETE FROM events WHERE session_id = ? AND task_id IS NULL", id)?;
         transaction.execute("UPDATE sessions SET compaction = NULL WHERE id = ?", id)?;
         transaction.execute("UPDATE subagents SET delivered = 1 WHERE session_id = ?", id)?;
         Ok(transaction.commit()?)
@@ -83,23 +88,30 @@ impl Store {
 }
 
 pub(crate) fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<()> {
-    let id = id.as_str();
     let sql = "INSERT INTO messages (session_id, kind, ok, body) VALUES (?, ?, ?, ?)";
     let mut insert = connection.prepare_cached(sql)?;
+    let mut added = Vec::new();
     for message in &step.messages {
         let failed = message.tool_call_id.as_ref().is_some_and(|call| step.failed.contains(call));
-        insert.execute(params![id, kind(message), !failed, serde_json::to_string(message)?])?;
+        let body = serde_json::to_string(message)?;
+        added.push(insert.insert(params![id.as_str(), kind(message), !failed, body])?);
     }
     for task_id in &step.delivered {
         let sql = "UPDATE subagents SET delivered = 1 WHERE session_id = ? AND task_id = ?";
-        connection.execute(sql, [id, task_id])?;
+        connection.execute(sql, [id.as_str(), task_id])?;
     }
 
-    let sql = "UPDATE sessions SET title = iif(title = '', ?, title),
+    let sql = "UPDATE sessions SET title = iif(title = '', ?, title), unfinished = NULL,
         prompt_tokens = prompt_tokens + ?, completion_tokens = completion_tokens + ?,
-        updated_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?";
+        updated_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ? RETURNING run_is_open";
     let (prompt, completion) = storable(step.usage);
-    connection.execute(sql, params![title_from(&step.messages), prompt, completion, id])?;
+    let values = params![title_from(&step.messages), prompt, completion, id.as_str()];
+    let run_tells_of_it: bool = connection.query_row(sql, values, |row| row.get(0))?;
+
+    if !run_tells_of_it && let Some(first) = added.first() {
+        let range = json!({"after": first - 1, "last": added.last()});
+        log::append(connection, id, None, "messages", None, &range)?;
+    }
     Ok(())
 }
 

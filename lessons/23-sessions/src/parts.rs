@@ -3,6 +3,7 @@
 use crate::{SessionId, Store, toolset::Toolset};
 use lesson_budgets::Budget;
 use lesson_common::{StopFlag, lock};
+use lesson_executor::Parallel;
 use lesson_jail::Approval;
 use lesson_memory::Notes;
 use miniagent::{Agent, Config, Jail, Model, Result};
@@ -25,6 +26,8 @@ pub struct Parts {
     pub(crate) model: Option<Arc<dyn Model>>,
     /// `None` gives each agent a new one.
     pub(crate) budget: Option<Budget>,
+    /// A server adds its watcher here. Subagents do not get the watchers.
+    pub executor: Parallel,
     pub(crate) notes: Notes,
     pub(crate) toolset: Toolset,
     pub(crate) extend: Arc<Extend>,
@@ -58,6 +61,7 @@ impl Parts {
             config,
             model,
             budget: None,
+            executor: Parallel::new(4),
             notes: Notes::unchecked(&data.join("notes.md")),
             extend: Arc::new(|_, _| {}),
             progress: Arc::new(notify),

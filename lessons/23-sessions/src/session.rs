@@ -3,6 +3,7 @@
 use crate::claim::Claim;
 use crate::events::child_event;
 use crate::messages::{Step, insert_step};
+use crate::unfinished::Unfinished;
 use crate::{Parts, SessionId, Store};
 use lesson_common::StopFlag;
 use lesson_jail::Approval;
@@ -19,6 +20,7 @@ pub struct Session {
     pub subagents: Subagents,
     /// Lists and ends the commands that the agent has left running.
     pub shell: Arc<Shell>,
+    unfinished: Unfinished,
 }
 
 impl Session {
@@ -44,7 +46,9 @@ impl Session {
             on_news(child, progress);
             Ok(())
         };
-        let parts = parts.for_session(store, id)?;
+        let mut parts = parts.for_session(store, id)?;
+        let unfinished = Unfinished::default();
+        parts.executor.watchers.insert(0, unfinished.watcher(store, id));
         let (mut agent, subagents, shell) = parts.full_agent(&workspace, stop, approval, watch)?;
 
         agent.memory = load_memory(store, id)?;
@@ -62,17 +66,26 @@ impl Session {
             stored_as_delivered: delivered_ids(&subagents),
             _claim: claim,
         }));
-        Ok(Session { agent, subagents, shell })
+        agent.hooks.push(Box::new(unfinished.clone()));
+        Ok(Session { agent, subagents, shell, unfinished })
     }
 
     /// See [`Subagents::turn`].
     pub fn turn(&mut self, task: &str) -> Outcome {
-        self.subagents.turn(&mut self.agent, task)
+        let outcome = self.subagents.turn(&mut self.agent, task);
+        self.unfinished.keep_words(&mut self.agent, outcome)
     }
 
     /// See [`Subagents::resume`].
     pub fn resume(&mut self, notice: &str) -> Outcome {
-        self.subagents.resume(&mut self.agent, notice)
+        let outcome = self.subagents.resume(&mut self.agent, notice);
+        self.unfinished.keep_words(&mut self.agent, outcome)
+    }
+
+    /// Goes on from the last stored step, after a failure or a crash.
+    pub fn go_on(&mut self) -> Outcome {
+        let outcome = self.agent.resume();
+        self.unfinished.keep_words(&mut self.agent, outcome)
     }
 }
 

@@ -1,15 +1,12 @@
 //! The data folder, and the list of sessions in it.
 
-use crate::claim::{Claims, Lock};
-use crate::{SessionId, database};
+use crate::claim::{Claim, Claims, Lock};
+use crate::{Refusal, SessionId, database, id::MAX_TITLE};
 use lesson_common::lock;
 use miniagent::{Result, Usage, files};
 use rusqlite::{Connection, Params, Row, params};
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
-
-const MAX_TITLE: usize = 200;
 
 const SUMMARY: &str = "SELECT id, title, created_at, updated_at, prompt_tokens, completion_tokens,
     (SELECT count(*) FROM messages WHERE session_id = sessions.id AND kind != 'tool'),
@@ -18,7 +15,7 @@ const SUMMARY: &str = "SELECT id, title, created_at, updated_at, prompt_tokens, 
     (SELECT substr(body ->> 'content', 1, 200) FROM messages
         WHERE session_id = sessions.id AND kind = 'assistant' AND body ->> 'content' != ''
         ORDER BY id DESC LIMIT 1),
-    total_prompt_tokens, total_completion_tokens, workspace
+    total_prompt_tokens, total_completion_tokens, workspace, total_is_estimated
     FROM sessions";
 
 /// Clones share one connection, and take turns to use it.
@@ -26,7 +23,7 @@ const SUMMARY: &str = "SELECT id, title, created_at, updated_at, prompt_tokens, 
 pub struct Store {
     folder: PathBuf,
     connection: Arc<Mutex<Connection>>,
-    pub(crate) claims: Claims,
+    claims: Claims,
     /// The folder in which new sessions work. `None` gives each one a folder of its own.
     pub(crate) new_workspace: Option<String>,
     _lock: Arc<Lock>,
@@ -42,9 +39,10 @@ pub struct Summary {
     pub updated_at: String,
     /// The tokens of the agent's own steps.
     pub usage: Usage,
-    /// The tokens of every model call, with plans, summaries and subagents. A call for which the
-    /// server reports none is estimated.
+    /// The tokens of every model call, with plans, summaries, subagents and stopped replies.
     pub total_usage: Usage,
+    /// Whether that includes a call for which the server reported no tokens.
+    pub total_is_estimated: bool,
     /// The folder that the user chose. `None` if the session has one of its own.
     pub workspace: Option<PathBuf>,
     /// Tool results are not counted.
@@ -54,47 +52,52 @@ pub struct Summary {
     pub last_assistant_preview: Option<String>,
 }
 
-/// The errors that are the caller's mistake. Lesson 24 gives each its own HTTP status.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Refusal {
-    BadId,
-    LongTitle,
-    NotFound(SessionId),
-    Exists(SessionId),
-    /// Another program is working on this session.
-    InUse(SessionId),
-}
-
 impl Store {
     /// Opens `sessions.db` in `folder`, and makes both if they are missing. Other programs may
     /// have the same folder open.
     pub fn open(folder: &Path) -> Result<Store> {
-        let folder_lock = share_folder(folder)?;
-
         // Two programs that start together must not both create or upgrade the database.
-        let opening = Lock(files::append(&folder.join("opening.lock"))?);
+        let refuse = |error| format!("cannot keep data in {}: {error}", folder.display());
+        let opening = Lock(files::append(&folder.join("opening.lock")).map_err(refuse)?);
         opening.0.lock()?;
+
+        // Every program that has the database open shares this lock.
+        let users = Lock(files::append(&folder.join("sessions.lock"))?);
+        let is_alone = users.0.try_lock().is_ok() && users.0.unlock().is_ok();
         let path = folder.join("sessions.db");
         let refuse = |error| format!("{} was left as it is: {error}", path.display());
+        let connection = database::open(&path, is_alone).map_err(refuse)?;
+        users.0.try_lock_shared()?;
+        #[cfg(unix)]
+        make_private(folder)?;
+
         let store = Store {
             folder: folder.canonicalize()?,
-            connection: Arc::new(Mutex::new(database::open(&path).map_err(refuse)?)),
+            connection: Arc::new(Mutex::new(connection)),
             claims: Claims::default(),
             new_workspace: None,
-            _lock: Arc::new(folder_lock),
+            _lock: Arc::new(users),
         };
+        store.recover_all()?;
+        Ok(store)
+    }
 
-        // Claiming a session marks its dead children as failed. If another program has the
-        // session, the claim is refused, and those children really are running.
-        for id in store.sessions_with_running_children()? {
-            if let Err(error) = store.claim(&id)
-                && !error.is::<Refusal>()
-            {
-                return Err(error);
+    /// Keeps other programs away from the session. It fails with [`Refusal::InUse`] if one has it.
+    /// If none has, whatever is stored as under way was cut off by a crash.
+    pub fn claim(&self, id: &SessionId) -> Result<Claim> {
+        self.claims.add(&self.folder.join("locks"), id, || self.recover(id))
+    }
+
+    fn recover_all(&self) -> Result<()> {
+        let sql = "SELECT id FROM sessions WHERE run_is_open OR unfinished IS NOT NULL
+            UNION SELECT session_id FROM subagents WHERE finished_at IS NULL";
+        for id in self.query(sql, [], |row| Ok(SessionId::new(row.get_ref(0)?.as_str()?)?))? {
+            match self.claim(&id) {
+                Err(error) if !error.is::<Refusal>() => return Err(error),
+                _ => {}
             }
         }
-        Ok(store)
+        Ok(())
     }
 
     /// With no `id`, it makes a random one. An empty `title` is filled in from the first message.
@@ -165,22 +168,31 @@ impl Store {
         self.connection().prepare_cached(sql)?.query_and_then(values, read)?.collect()
     }
 
+    /// All that `work` writes is stored, or none of it.
+    pub(crate) fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut connection = self.connection();
+        let transaction = connection.transaction()?;
+        let result = work(&transaction)?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
     pub(crate) fn connection(&self) -> MutexGuard<'_, Connection> {
         lock(&self.connection)
     }
 }
 
-/// A program that knows only version 1 locks this file for itself alone. So while we share the
-/// lock, no such program is using the database that we upgrade.
-fn share_folder(folder: &Path) -> Result<Lock> {
-    let place = folder.display();
-    let file = files::append(&folder.join("sessions.lock"));
-    let file = file.map_err(|error| format!("cannot keep data in {place}: {error}"))?;
-    if file.try_lock_shared().is_err() {
-        let advice = "Close it, or use another --data";
-        return Err(format!("an older miniagent is using {place}. {advice}").into());
+/// A data folder that we make is private already, but the user may have given one that exists.
+#[cfg(unix)]
+fn make_private(folder: &Path) -> Result<()> {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    fs::create_dir_all(folder.join("workspaces"))?;
+    for name in ["sessions.db", "sessions.db-wal", "sessions.db-shm", "notes.md", "workspaces"] {
+        let path = folder.join(name);
+        let Ok(about) = path.metadata() else { continue };
+        fs::set_permissions(path, fs::Permissions::from_mode(about.permissions().mode() & 0o700))?;
     }
-    Ok(Lock(file))
+    Ok(())
 }
 
 /// One line, with single spaces.
@@ -202,24 +214,10 @@ fn read_summary(row: &Row) -> Result<Summary> {
         updated_at: row.get(3)?,
         usage: Usage { prompt_tokens: tokens(4)?, completion_tokens: tokens(5)? },
         total_usage: Usage { prompt_tokens: tokens(9)?, completion_tokens: tokens(10)? },
+        total_is_estimated: row.get(12)?,
         workspace: row.get::<_, Option<String>>(11)?.map(PathBuf::from),
         message_count: row.get(6)?,
         last_user_message: row.get(7)?,
         last_assistant_preview: row.get(8)?,
     })
-}
-
-impl std::error::Error for Refusal {}
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Refusal::BadId => write!(out, "a session id is 1 to 64 ASCII letters, digits, - or _"),
-            Refusal::LongTitle => write!(out, "a title may be {MAX_TITLE} characters at most"),
-            Refusal::NotFound(id) => write!(out, "there is no session {id}. List them to see"),
-            Refusal::Exists(id) => write!(out, "there is a session {id} already. Use another id"),
-            Refusal::InUse(id) => {
-                write!(out, "session {id} is open in another program. Close it there first")
-            }
-        }
-    }
 }

@@ -2,8 +2,10 @@
 
 use crate::journal::{Bell, Journal};
 use crate::{ApiError, Options, error::ApiResult, live::Live};
+use axum::extract::{FromRequestParts, Path};
+use axum::http::request;
 use lesson_common::lock;
-use lesson_sessions::{Parts, SessionId, Store};
+use lesson_sessions::{Parts, Refusal, SessionId, Store};
 use miniagent::{Jail, Value};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -68,15 +70,13 @@ impl App {
         }
     }
 
-    pub(crate) fn delete(&self, session_id: &str) -> ApiResult<SessionId> {
-        let live = self.live(session_id)?;
+    pub(crate) fn delete(&self, live: &Live) -> ApiResult<()> {
         live.close();
         let mut sessions = self.sessions();
-        let id = live.journal.id.clone();
-        sessions.remove(&id.key());
-        self.store.delete(&id)?;
+        sessions.remove(&live.journal.id.key());
+        self.store.delete(&live.journal.id)?;
         self.list_bell.ring();
-        Ok(id)
+        Ok(())
     }
 
     /// All are told to stop before any is waited for.
@@ -88,6 +88,20 @@ impl App {
 
     fn sessions(&self) -> MutexGuard<'_, HashMap<String, Arc<Live>>> {
         lock(&self.sessions)
+    }
+}
+
+/// As a handler's argument: the session that the path names.
+pub struct Open(pub Arc<Live>);
+
+impl FromRequestParts<App> for Open {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut request::Parts, app: &App) -> ApiResult<Open> {
+        let path = Path::<HashMap<String, String>>::from_request_parts(request, app).await;
+        let Path(names) = path.map_err(|_| Refusal::BadId)?;
+        let app = app.clone();
+        blocking(move || app.live(&names["id"]).map(Open)).await
     }
 }
 

@@ -6,7 +6,7 @@ use miniagent::{ToolCall, Value, json};
 
 /// Adds `state`, and `failure` if there is more to say, to a finished call's `name`, `ok` and
 /// `result`.
-pub fn add_state(finished: &mut Value) {
+pub fn add_state(mut finished: Value) -> Value {
     let result = finished["result"].as_str().unwrap_or_default();
     let ok = finished["ok"] == true;
     let is_exec = finished["name"] == "exec";
@@ -21,18 +21,21 @@ pub fn add_state(finished: &mut Value) {
         Some(Ending::Running) if is_exec => ("started", None),
         _ if ok => ("done", None),
         _ if lesson_jail::is_refusal(result) => ("refused", None),
+        _ if result == "Error: interrupted" => ("stopped", None),
+        _ if result.starts_with("Error: not run") => ("not run", None),
         _ => ("failed", None),
     };
     finished["state"] = json!(state);
     finished["failure"] = json!(failure);
+    finished
 }
 
 /// Empty when a call could have touched anything.
 pub fn changed_paths(call: &ToolCall) -> Vec<String> {
     let arguments = call.arguments().unwrap_or_default();
     let names: &[&str] = match call.function.name.as_str() {
-        "write_file" | "edit_file" => &["path"],
-        "file_io" => &["filename", "destination"],
+        "write_file" | "edit_file" | "append_file" | "delete_file" => &["path"],
+        "move_file" => &["source", "destination"],
         _ => &[],
     };
     names.iter().filter_map(|name| arguments[name].as_str().map(String::from)).collect()

@@ -1,13 +1,10 @@
-//! Where a session's news goes. There are three kinds of reader:
-//!
-//! - A chat stream reads the log of one run, which is in memory.
-//! - A page reads the session's stored log, so it draws the same chat before and after a reload.
-//! - The stream of background events reads those, which are stored too.
+//! Where a session's news goes: to the log of one run, which a chat stream reads from memory, and
+//! to lesson 23's stored log, from which a page draws the same chat before and after a reload.
 
 use crate::error::ApiResult;
 use crate::run::{Kind, Run, last_entry};
 use lesson_common::lock;
-use lesson_sessions::{SessionId, Store, usage_json};
+use lesson_sessions::{SessionId, Store};
 use miniagent::{Result, Value, json};
 use std::sync::{Arc, Mutex};
 use tokio::sync::watch;
@@ -29,120 +26,71 @@ impl Bell {
 pub struct Journal {
     pub id: SessionId,
     pub store: Store,
-    /// Rung after each entry or background event of this session is stored.
+    /// Rung after each row of this session's log is stored.
     pub bell: Bell,
     /// Rung when the list of sessions may look different. All sessions share it.
     pub list_bell: Bell,
     /// The run under way, or else the last.
     run: Mutex<Option<Arc<Run>>>,
-    streamed: Mutex<Streamed>,
-}
-
-/// The reply that is arriving, and the entries that hold its pieces.
-#[derive(Default)]
-struct Streamed {
-    text: String,
-    entry_ids: Vec<i64>,
 }
 
 impl Journal {
     pub fn new(id: SessionId, store: Store, list_bell: Bell) -> Journal {
-        let (bell, run, streamed) = Default::default();
-        Journal { id, store, bell, list_bell, run, streamed }
+        Journal { id, store, bell: Bell::default(), list_bell, run: Mutex::default() }
     }
 
     pub fn last_run(&self) -> Option<Arc<Run>> {
         lock(&self.run).clone()
     }
 
-    /// Adds an entry to the stored log, and returns its id.
-    pub fn record(&self, name: &str, data: &Value) -> Result<i64> {
-        let entry_id = self.store.append_entry(&self.id, &json!({"event": name, "data": data}))?;
+    /// Adds an entry to the stored log alone.
+    pub fn record(&self, name: &str, data: &Value) -> Result<()> {
+        self.store.add_entry(&self.id, name, self.background_name(name, data), data)?;
         self.bell.ring();
-        Ok(entry_id)
-    }
-
-    /// Adds an event to the run's log alone.
-    pub fn push(&self, name: &'static str, data: Value) {
-        if let Some(run) = self.last_run() {
-            run.push(name, data);
-        }
+        Ok(())
     }
 
     /// Adds an event to both logs.
     pub fn tell(&self, name: &'static str, data: Value) -> Result<()> {
         let recorded = self.record(name, &data);
-        self.push(name, data);
-        recorded.map(|_| ())
-    }
-
-    /// Stores a background event.
-    pub fn announce(&self, name: &str, data: &Value) -> Result<()> {
-        self.store.add_event(&self.id, name, data)?;
-        self.bell.ring();
-        Ok(())
+        if let Some(run) = self.last_run() {
+            run.push(name, data);
+        }
+        recorded
     }
 
     pub fn begin(&self, run: &Arc<Run>) -> Result<()> {
-        if run.task.kind == Kind::Resumed {
-            let data = json!({"run_id": run.id, "message": run.task.message});
-            self.announce("assistant_started", &data)?;
-        } else {
-            self.announce("chat_started", &json!({"run_id": run.id}))?;
-        }
-
+        *lock(&self.run) = Some(run.clone());
         let mut started = run.describe();
         started["session_id"] = json!(self.id);
-        self.record("run_started", &started)?;
-        run.push("run_started", started);
-        *lock(&self.run) = Some(run.clone());
-        self.list_bell.ring();
-        Ok(())
-    }
-
-    /// Each piece is stored as it comes, so even a crash keeps the words that were on the screen.
-    pub fn add_text(&self, run: &Run, piece: &str) -> Result<()> {
-        run.push("delta", json!(piece));
-        if run.task.kind == Kind::Resumed {
-            self.announce("assistant_delta", &json!({"run_id": run.id, "delta": piece}))?;
-        }
-
-        let entry_id = self.record("delta", &json!({"text": piece}))?;
-        let mut streamed = lock(&self.streamed);
-        streamed.text += piece;
-        streamed.entry_ids.push(entry_id);
-        Ok(())
-    }
-
-    /// The whole reply replaces its pieces, which keeps the stored log short.
-    pub fn end_reply(&self, text: &str) -> Result<()> {
-        let streamed = std::mem::take(&mut *lock(&self.streamed));
-        self.record("reply", &json!({"text": text}))?;
-        self.store.remove_entries(&self.id, &streamed.entry_ids)
+        self.tell("run_started", started)
     }
 
     /// The run ends even if its ending cannot be stored.
     pub fn end(&self, run: &Run, ending: ApiResult<Value>) -> Result<()> {
-        let stored = self.store_ending(run, &ending);
+        let (name, mut data) = last_entry(&ending);
+        data["run_id"] = json!(run.id);
+        // A run that failed has used tokens too.
+        data["usage"] = run.tally().usage_json();
+        let recorded = self.record(name, &data);
         run.end(ending);
         self.list_bell.ring();
-        stored
+        recorded
     }
 
-    fn store_ending(&self, run: &Run, ending: &ApiResult<Value>) -> Result<()> {
-        let unfinished = lock(&self.streamed).text.clone();
-        if !unfinished.is_empty() {
-            self.end_reply(&unfinished)?;
+    /// What no request of the client's has caused is a background event as well.
+    fn background_name(&self, name: &str, data: &Value) -> Option<&'static str> {
+        let is_resumed = self.last_run().is_some_and(|run| run.task.kind == Kind::Resumed);
+        let is_subagents = !data["subagent"].is_null();
+        match name {
+            "approval_requested" if is_subagents => Some("subagent_approval_requested"),
+            "approval_resolved" if is_subagents => Some("subagent_approval_resolved"),
+            "run_started" if is_resumed => Some("assistant_started"),
+            "run_started" => Some("chat_started"),
+            "delta" if is_resumed => Some("assistant_delta"),
+            "done" if is_resumed => Some("assistant_done"),
+            "error" if is_resumed => Some("assistant_error"),
+            _ => None,
         }
-
-        let (name, mut data) = last_entry(ending);
-        data["run_id"] = json!(run.id);
-        if run.task.kind == Kind::Resumed {
-            self.announce(&format!("assistant_{name}"), &data)?;
-        }
-        // A run that failed has used tokens too.
-        data["usage"] = usage_json(run.tally().usage);
-        self.record(name, &data)?;
-        Ok(())
     }
 }

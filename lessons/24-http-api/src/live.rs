@@ -5,15 +5,15 @@ use crate::journal::Journal;
 use crate::questions::Questions;
 use crate::relay::Relay;
 use crate::run::{Kind, Run, Task};
-use crate::{ApiError, Options, error::ApiResult, history, turn};
-use axum::http::StatusCode;
+use crate::{ApiError, Options, error::ApiResult, turn};
 use lesson_common::{StopFlag, lock};
 use lesson_jail::Approval;
-use lesson_sessions::{Parts, Session};
+use lesson_sessions::{Claim, Parts, Session};
+use lesson_shell::Shell;
 use lesson_subagents::{Phase, Progress, Subagents};
-use miniagent::{Outcome, Result, Value, json};
+use miniagent::{Jail, Outcome, Result, Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
@@ -34,6 +34,8 @@ pub struct Slot {
     session: Option<Session>,
     /// These can be cancelled while the agent is away.
     pub subagents: Option<Subagents>,
+    /// The agent owns this, so that its commands end when it is dropped.
+    pub shell: Weak<Shell>,
     pub under_way: Option<Arc<Run>>,
     pub closed: bool,
     last_run_ended: Option<Instant>,
@@ -41,18 +43,23 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// `None` unless the agent is here, and has no subagent left to hear from.
+    /// `None` unless the agent is here, with no command running and no subagent to hear from.
     pub fn idle_since(&self) -> Option<Instant> {
         let children = self.session.as_ref()?.subagents.list();
         let settled = children.iter().all(|one| one.delivered || one.phase == Phase::Cancelled);
-        self.last_run_ended.filter(|_| settled)
+        self.last_run_ended.filter(|_| settled && self.commands().is_empty())
+    }
+
+    /// The commands that are still running, as the API shows them.
+    pub fn commands(&self) -> Vec<Value> {
+        let running = self.shell.upgrade().map(|shell| shell.running()).unwrap_or_default();
+        running.iter().map(|(id, line)| json!({"id": id, "command": line})).collect()
     }
 }
 
 impl Live {
     /// The agent is not built until the first message, so reading a session costs little.
     pub fn new(journal: Journal, parts: &Parts, options: &Options) -> Result<Arc<Live>> {
-        history::end_cut_off_run(&journal)?;
         let journal = Arc::new(journal);
         let stop = StopFlag::default();
 
@@ -64,9 +71,10 @@ impl Live {
         };
 
         let told = journal.clone();
-        let parts = parts.with_one_budget()?.with_progress(move |_, message| {
+        let mut parts = parts.with_one_budget()?.with_progress(move |_, message| {
             let _ = told.tell("progress", json!({"message": message}));
         });
+        Relay(journal.clone()).watch_calls(&mut parts, &stop);
         let slot = Mutex::default();
         Ok(Arc::new(Live { journal, questions, approval, parts, log: options.log, stop, slot }))
     }
@@ -76,9 +84,8 @@ impl Live {
         let mut slot = self.slot();
         if slot.closed || slot.under_way.is_some() {
             let advice = "this session is still working. Wait for it, or stop it";
-            return Err(ApiError::new(StatusCode::CONFLICT, "SESSION_BUSY", advice));
+            return Err(ApiError::conflict("SESSION_BUSY", advice));
         }
-        history::add_missing_messages(&self.journal)?;
         self.stop.reset();
         self.questions.set_attended(task.kind != Kind::Whole);
         Ok(self.launch(&mut slot, task)?)
@@ -88,9 +95,10 @@ impl Live {
     pub fn stop(&self) -> bool {
         // With the lock held, a run cannot start and reset the flag halfway through this.
         let slot = self.slot();
+        let had_commands = !slot.commands().is_empty();
         self.stop.stop();
         let had_children = slot.subagents.as_ref().is_some_and(Subagents::cancel_all);
-        had_children || slot.under_way.is_some()
+        had_children || had_commands || slot.under_way.is_some()
     }
 
     /// Lets no more runs start, and stops the one under way.
@@ -121,6 +129,10 @@ impl Live {
         }
     }
 
+    pub fn workspace(&self) -> Result<Jail> {
+        self.journal.store.workspace(&self.journal.id)
+    }
+
     /// No run starts or ends while this is held.
     pub fn slot(&self) -> MutexGuard<'_, Slot> {
         lock(&self.slot)
@@ -128,18 +140,20 @@ impl Live {
 
     fn launch(self: &Arc<Live>, slot: &mut Slot, task: Task) -> Result<Arc<Run>> {
         let journal = &self.journal;
+        let claim = journal.store.claim(&journal.id)?;
         let run = Arc::new(Run::new(task, journal.store.last_message_id(&journal.id)?));
         journal.begin(&run)?;
 
         let (live, shared) = (self.clone(), run.clone());
         let session = slot.session.take();
-        slot.worker = Some(thread::Builder::new().spawn(move || live.work(session, shared))?);
+        slot.worker =
+            Some(thread::Builder::new().spawn(move || live.work(session, shared, claim))?);
         slot.under_way = Some(run.clone());
         Ok(run)
     }
 
     /// The worker thread. Whatever happens in it, the run ends and the session is free again.
-    fn work(self: Arc<Live>, mut session: Option<Session>, run: Arc<Run>) {
+    fn work(self: Arc<Live>, mut session: Option<Session>, run: Arc<Run>, _claim: Claim) {
         let ending = catch_unwind(AssertUnwindSafe(|| self.run_agent(&mut session, &run)));
         let ending = ending.unwrap_or_else(|_| {
             // It may be half changed, so the next run builds another from the database.
@@ -183,7 +197,7 @@ impl Live {
     fn resume(self: &Arc<Live>, slot: &mut Slot) {
         let Some(session) = slot.session.as_ref().filter(|_| !slot.closed) else { return };
         let Some(message) = session.subagents.take_notice() else { return };
-        if let Err(error) = self.launch(slot, Task { kind: Kind::Resumed, message, retry: false }) {
+        if let Err(error) = self.launch(slot, Task::new(Kind::Resumed, message)) {
             // The database has the result as not delivered, so a rebuilt agent will deliver it.
             slot.session = None;
             self.log_error(&format!("could not resume: {error}"));
@@ -205,8 +219,9 @@ impl Live {
         let Journal { store, id, .. } = &*self.journal;
         let approval = self.approval.clone();
         let mut session = Session::open(&self.parts, store, id, &self.stop, approval, on_news)?;
-        Relay::attach(&mut session.agent, &self.journal, &self.stop);
+        Relay(self.journal.clone()).attach(&mut session.agent);
         self.slot().subagents = Some(session.subagents.clone());
+        self.slot().shell = Arc::downgrade(&session.shell);
         Ok(session)
     }
 

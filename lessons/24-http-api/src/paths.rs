@@ -3,7 +3,7 @@
 
 use crate::{ApiError, error::ApiResult};
 use miniagent::Jail;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
     lesson_workspace::resolve(jail, name).map_err(|error| bad_path(error.to_string()))
@@ -25,13 +25,6 @@ pub fn existing_file(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
         return Err(bad_path(format!("{name:?} is not a file")));
     }
     Ok(path)
-}
-
-/// A path as the API writes it: from the top of the workspace, with `/`.
-pub fn relative(jail: &Jail, path: &Path) -> String {
-    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
-    let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-    if parts.is_empty() { ".".to_string() } else { parts.join("/") }
 }
 
 pub fn bad_path(message: String) -> ApiError {

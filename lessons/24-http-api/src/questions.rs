@@ -1,7 +1,6 @@
 //! Approval over HTTP. An agent's thread asks, and sleeps until a request brings the answer.
 
 use crate::journal::Journal;
-use crate::run::Kind;
 use crate::{ApiError, error::ApiResult};
 use lesson_common::{StopFlag, lock};
 use lesson_jail::{Answer, Question};
@@ -44,7 +43,7 @@ impl Questions {
 
     /// For an agent's thread.
     pub fn ask(&self, question: &Question) -> Result<Answer> {
-        if !self.can_ask(question) {
+        if !self.attended.load(SeqCst) {
             return Ok(Answer::Nobody);
         }
         let shown = self.describe(question)?;
@@ -60,11 +59,16 @@ impl Questions {
             Ok(Answer::Always) => "always",
             _ => "refuse",
         };
+        let words = match &answer {
+            Ok(Answer::NoBecause(words)) => Some(words),
+            _ => None,
+        };
         let resolved = json!({
             "approval_id": shown["approval_id"],
             "id": shown["id"],
             "subagent": shown["subagent"],
             "decision": decision,
+            "message": words,
             "stopped": answer.is_err(),
         });
         self.tell("approval_resolved", resolved)?;
@@ -82,24 +86,19 @@ impl Questions {
         }
     }
 
-    fn can_ask(&self, question: &Question) -> bool {
-        match question.subagent {
-            Some(_) => self.attended.load(SeqCst),
-            None => self.journal.last_run().is_some_and(|run| run.task.kind != Kind::Whole),
-        }
-    }
-
     fn describe(&self, question: &Question) -> Result<Value> {
         let mut shown = call_json(&question.call);
         // Each question has a new id, so an answer that is sent twice cannot approve the next call.
         shown["approval_id"] = json!(format!("approval_{:016x}", fastrand::u64(..)));
         shown["kind"] = json!(question.call.function.name);
         shown["diff"] = json!(question.diff);
+        shown["asked_again"] = json!(question.is_asked_again);
         shown["subagent"] = Value::Null;
 
         if let Some(subagent) = &question.subagent {
-            let workspace = self.journal.store.workspace(&self.journal.id)?;
-            let folder = crate::paths::relative(&workspace, &subagent.folder.root);
+            let folder =
+                self.journal.store.workspace(&self.journal.id)?.name_of(&subagent.folder.root);
+            let folder = if folder.is_empty() { "." } else { &folder };
             shown["subagent"] =
                 json!({"task_id": subagent.task_id, "label": subagent.label, "folder": folder});
         }
@@ -127,11 +126,7 @@ impl Questions {
         Some(open.remove(place))
     }
 
-    /// A subagent can ask when no run is under way, so its news is a background event as well.
     fn tell(&self, name: &'static str, data: Value) -> Result<()> {
-        if !data["subagent"].is_null() {
-            self.journal.announce(&format!("subagent_{name}"), &data)?;
-        }
         self.journal.list_bell.ring();
         self.journal.tell(name, data)
     }

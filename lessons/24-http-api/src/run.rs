@@ -4,6 +4,7 @@
 use crate::error::ApiResult;
 use futures_util::{Stream, stream};
 use lesson_common::lock;
+use lesson_sessions::usage_json;
 use miniagent::{Usage, Value, json};
 use std::sync::{Mutex, MutexGuard};
 use tokio::sync::watch;
@@ -27,6 +28,14 @@ pub struct Task {
     pub message: String,
     /// The last run had this message and failed.
     pub retry: bool,
+    /// The message is in the conversation already, and has no answer.
+    pub is_waiting: bool,
+}
+
+impl Task {
+    pub fn new(kind: Kind, message: String) -> Task {
+        Task { kind, message, retry: false, is_waiting: false }
+    }
 }
 
 pub struct Run {
@@ -48,8 +57,22 @@ struct Log {
 /// What a run has used so far.
 #[derive(Default)]
 pub struct Tally {
-    pub usage: Usage,
+    usage: Usage,
+    is_estimated: bool,
     pub tools_used: Vec<String>,
+}
+
+impl Tally {
+    pub fn add(&mut self, usage: Usage, is_estimate: bool) {
+        self.usage += usage;
+        self.is_estimated |= is_estimate;
+    }
+
+    pub fn usage_json(&self) -> Value {
+        let mut counts = usage_json(self.usage);
+        counts["estimated"] = json!(self.is_estimated);
+        counts
+    }
 }
 
 impl Run {

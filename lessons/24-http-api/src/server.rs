@@ -126,7 +126,7 @@ async fn terminated() -> std::io::Result<()> {
     std::future::pending().await
 }
 
-/// A server takes a run that has no ending to be cut off, which is true only if it is alone.
+/// A second server would show this one's runs, and could neither stop nor approve them.
 fn lock_folder(store: &Store) -> Result<File> {
     let file = files::append(&store.folder().join("server.lock"))?;
     if file.try_lock().is_err() {

@@ -87,7 +87,7 @@ impl StandIn {
         // The core's stand-in knows sums. If it neither calls nor has called, this was not one.
         let sum = DemoModel.chat(request, &mut |_| Ok(()))?.message;
         if result.is_some() || !sum.tool_calls.is_empty() {
-            return Ok(say_exactly(sum));
+            return Ok(sum);
         }
         let examples = EXAMPLES.map(|example| format!("- `{example}`\n")).concat();
         Ok(say(format!(
@@ -105,9 +105,9 @@ fn begin(rule: &Captures) -> Result<Message> {
     } else if let Some(command) = part("command") {
         call("exec", json!({"command": command}))
     } else if let Some(name) = part("write") {
-        call("file_io", json!({"action": "write", "filename": name, "content": part("content")}))
+        call("write_file", json!({"path": name, "content": part("content")}))
     } else if let Some(name) = part("read") {
-        call("file_io", json!({"action": "read", "filename": name}))
+        call("read_file", json!({"path": name}))
     } else if part("spawn").is_some() {
         let task = format!("Count the stock for {} seconds", part("seconds").unwrap_or("6"));
         call("spawn", json!({"task": task, "label": "Stock count"}))
@@ -138,14 +138,6 @@ fn conclude(rule: &Captures, result: &str) -> Message {
     } else {
         say(format!("Here is the result:\n\n{}", as_code(result)))
     }
-}
-
-/// Markdown would take the stars in `2*3*4` for emphasis.
-fn say_exactly(mut message: Message) -> Message {
-    if message.content.matches('*').count() > 1 {
-        message.content = message.content.replace('*', "\\*");
-    }
-    message
 }
 
 /// A fenced block that nothing inside it can close.

@@ -1,45 +1,48 @@
 //! What a run's thread does: give the task to the agent, and put the outcome in the API's words.
 
-use crate::history::PLAN;
+use crate::journal::Journal;
 use crate::run::{Kind, Run, Task};
 use crate::{ApiError, error::ApiResult};
-use lesson_sessions::{Session, SessionId, usage_json};
-use lesson_subagents::stop_reason;
-use miniagent::hook::emit;
-use miniagent::{Agent, Event, Message, Outcome, Result, Role, Value, json};
+use lesson_sessions::{Session, SessionId};
+use lesson_subagents::{is_from_subagents, stop_reason};
+use miniagent::{Outcome, Role, Value, json};
 
 pub fn take_turn(session: &mut Session, task: &Task) -> Outcome {
-    if task.retry && is_unanswered(&session.agent.memory.messages, &task.message) {
-        let outcome = take_steps(&mut session.agent).unwrap_or_else(Outcome::from_error);
-        let _ = emit(&mut session.agent.hooks, Event::Finished(&outcome));
-        return outcome;
-    }
     match task.kind {
+        _ if task.is_waiting => session.go_on(),
         Kind::Resumed => session.resume(&task.message),
         _ => session.turn(&task.message),
     }
 }
 
-/// Whether the conversation already has this message, perhaps with a plan below it, and no answer.
-fn is_unanswered(messages: &[Message], text: &str) -> bool {
-    if messages.last().is_some_and(|last| last.role == Role::Assistant) {
-        return false;
-    }
-    match messages.iter().rfind(|message| message.role == Role::User) {
-        Some(last) => last.content == text || last.content.starts_with(&format!("{text}{PLAN}")),
-        None => false,
-    }
-}
-
-/// The core's loop, without its first line, which would store the question a second time.
-fn take_steps(agent: &mut Agent) -> Result<Outcome> {
-    for number in 1..=agent.max_steps {
-        emit(&mut agent.hooks, Event::Step(number))?;
-        if let Some(answer) = agent.step()? {
-            return Ok(Outcome::Answered(answer));
+/// The task of the last run, to try again.
+pub fn failed_task(journal: &Journal) -> ApiResult<Task> {
+    let (mut started, mut has_failed) = (Value::Null, false);
+    for entry in journal.store.entries(&journal.id, 0)? {
+        match entry.name.as_str() {
+            "run_started" if entry.data["retry"] != true => started = entry.data,
+            "error" | "done" | "messages" => has_failed = entry.name == "error",
+            _ => {}
         }
     }
-    Ok(Outcome::StepLimit(agent.max_steps))
+    if !has_failed {
+        let advice = "the last run did not fail. Send a new message";
+        return Err(ApiError::conflict("NOTHING_TO_RETRY", advice));
+    }
+
+    let is_resumed = started["resumed"] == true;
+    let mut added = journal.store.messages(&journal.id)?;
+    added.retain(|stored| Some(stored.id) > started["after_message_id"].as_i64());
+    let mut questions = added.iter().filter(|stored| stored.message.role == Role::User);
+    let is_asked = questions.any(|stored| is_from_subagents(&stored.message) == is_resumed);
+    // An answer that was cut short is stored too. A model cannot go on from its own message.
+    let is_answered = added.last().is_some_and(|last| last.message.role == Role::Assistant);
+    Ok(Task {
+        kind: if is_resumed { Kind::Resumed } else { Kind::Streamed },
+        message: started["message"].as_str().unwrap_or_default().to_string(),
+        retry: true,
+        is_waiting: is_asked && !is_answered,
+    })
 }
 
 /// What the API says of a run that has ended.
@@ -59,7 +62,7 @@ pub fn reply(id: &SessionId, run: &Run, outcome: &Outcome) -> ApiResult<Value> {
     Ok(json!({
         "session_id": id,
         "content": content,
-        "usage": usage_json(tally.usage),
+        "usage": tally.usage_json(),
         "tools_used": tally.tools_used,
         "stop_reason": stop_reason(outcome),
     }))

@@ -1,9 +1,8 @@
 //! A session's present state, as the routes and the WebSocket show it.
 
-use crate::history;
 use crate::live::{Live, Slot};
 use crate::{App, error::ApiResult};
-use lesson_sessions::{SessionId, StoredEvent, Summary, usage_json};
+use lesson_sessions::{Summary, usage_json};
 use miniagent::{Value, json};
 
 pub fn summaries(app: &App) -> ApiResult<Value> {
@@ -11,12 +10,14 @@ pub fn summaries(app: &App) -> ApiResult<Value> {
 }
 
 pub fn summary(app: &App, session: &Summary) -> Value {
+    let mut total = usage_json(session.total_usage);
+    total["estimated"] = json!(session.total_is_estimated);
     json!({
         "session_id": session.id,
         "title": session.title,
         "state": app.in_use(&session.id).map_or("idle", |live| state(&live)),
         "usage": usage_json(session.usage),
-        "total_usage": usage_json(session.total_usage),
+        "total_usage": total,
         "workspace": session.workspace.as_ref().map(|folder| folder.display().to_string()),
         "created_at": session.created_at,
         "updated_at": session.updated_at,
@@ -47,41 +48,4 @@ pub fn run(live: &Live, slot: &Slot) -> Value {
 
 pub fn approvals(live: &Live) -> Value {
     json!({"questions": live.questions.list(), "always": live.approval.always_allowed()})
-}
-
-/// The entries of the stored log that follow the one with the id `after`.
-pub fn entries(live: &Live, after: i64) -> ApiResult<Vec<Value>> {
-    let journal = &live.journal;
-    let slot = live.slot();
-    if slot.under_way.is_none() {
-        history::add_missing_messages(journal)?;
-    }
-    drop(slot);
-
-    let mut entries = Vec::new();
-    for entry in journal.store.entries(&journal.id, after)? {
-        entries.push(json!({
-            "id": entry.id,
-            "event": entry.body["event"],
-            "data": entry.body["data"],
-            "created_at": entry.created_at,
-        }));
-    }
-    Ok(entries)
-}
-
-pub fn background_event(id: &SessionId, event: &StoredEvent) -> Value {
-    let mut data = event.data.clone();
-    if event.name == "subagent_tool_call_finished" {
-        crate::call_state::add_state(&mut data);
-    }
-    json!({
-        "session_id": id,
-        "task_id": event.task_id,
-        "label": event.label,
-        "event": event.name,
-        "data": data,
-        "seq": event.seq,
-        "created_at": event.created_at,
-    })
 }

@@ -59,7 +59,7 @@ fn a_child_has_the_parents_tools_except_spawn_and_its_run_is_stored_and_traced()
     let child = model.requests().into_iter().find(|request| !has_tool(request, "spawn")).unwrap();
     let tools = "current_time remember edit_file exec read_document read_skill fetch_page";
     assert!(tools.split(' ').all(|name| has_tool(&child, name)));
-    let events = store.events(&id("a"), 0, 100).unwrap();
+    let events = store.events(&id("a"), None, 0, 100).unwrap();
     let names: Vec<&str> = events.iter().map(|event| &event.name["subagent_".len()..]).collect();
     let wanted = "spawned phase_changed tool_call_started tool_call_finished iteration_completed \
         iteration_completed completed";

@@ -51,7 +51,10 @@ fn after_a_kill_each_finished_step_is_there_and_the_subagent_has_failed() {
     assert_eq!(contents(&store, "a")[2], "42");
     let child = store.subagents(&id("a")).unwrap().remove(0);
     assert!(child.child.phase == Phase::Error && child.finished_at.is_some());
-    assert_eq!(store.events(&id("a"), 0, 100).unwrap().pop().unwrap().name, "subagent_failed");
+    assert_eq!(
+        store.events(&id("a"), None, 0, 100).unwrap().pop().unwrap().name,
+        "subagent_failed"
+    );
 
     // The parent hears of it once, however often the session is opened.
     for _ in 0..2 {

@@ -1,5 +1,6 @@
 mod agent;
 mod crash;
+mod log;
 mod spending;
 mod store;
 mod tools;

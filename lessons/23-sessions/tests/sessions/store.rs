@@ -2,7 +2,7 @@ use crate::{contents, id, open};
 use lesson_kit::{Scripted, TempDir, say, tempdir};
 use lesson_sessions::{SessionId, Store};
 use lesson_subagents::{Phase, is_from_subagents};
-use miniagent::{Event, Outcome, hook::emit, json};
+use miniagent::{Outcome, json};
 use rusqlite::Connection;
 use std::{fs, path::Path};
 
@@ -60,8 +60,8 @@ fn a_newer_a_foreign_and_a_damaged_database_are_refused_and_left_untouched() {
     Store::open(folder.path()).unwrap().create(None, "May").unwrap();
     let good = fs::read(&path).unwrap();
 
-    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 3").unwrap();
-    assert!(refusal(folder.path()).contains("schema version 3"));
+    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 4").unwrap();
+    assert!(refusal(folder.path()).contains("schema version 4"));
 
     let mut overwritten = good.clone();
     overwritten[4096..8192].fill(0xff);
@@ -112,6 +112,34 @@ fn a_database_that_a_version_1_program_has_open_is_not_upgraded() {
 }
 
 #[test]
+fn a_database_that_a_version_2_program_has_open_is_not_upgraded() {
+    let folder = sample(include_str!("version-2.sql"));
+    let lock = fs::File::create(folder.path().join("sessions.lock")).unwrap();
+    lock.lock_shared().unwrap();
+    assert!(refusal(folder.path()).contains("an older miniagent"));
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_the_sessions_in_a_new_folder_or_an_old_one() {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    let old = sample(include_str!("version-2.sql"));
+    let new = old.path().join("new");
+    fs::set_permissions(old.path(), fs::Permissions::from_mode(0o755)).unwrap();
+
+    for folder in [old.path(), &new] {
+        let store = Store::open(folder).unwrap();
+        open(&store, "a", Scripted::new([say("Hello")])).turn("Hi");
+        for name in ["sessions.db", "sessions.db-wal", "sessions.db-shm"] {
+            assert_eq!(mode(&folder.join(name)), 0o600, "{name}");
+        }
+        assert_eq!(mode(&folder.join("workspaces")), 0o700);
+    }
+    assert_eq!((mode(&new), mode(old.path())), (0o700, 0o755));
+}
+
+#[test]
 fn a_session_remembers_the_users_folder_and_never_makes_or_deletes_it() {
     let (data, project) = (tempdir().unwrap(), tempdir().unwrap());
     let path = project.path().canonicalize().unwrap();
@@ -129,50 +157,6 @@ fn a_session_remembers_the_users_folder_and_never_makes_or_deletes_it() {
     drop(project);
     assert!(store.workspace(&id("b")).unwrap_err().to_string().contains("which is gone"));
     assert!(!path.exists());
-}
-
-#[test]
-fn several_entries_are_added_in_order_or_not_at_all() {
-    let folder = tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
-    let session = store.create(None, "").unwrap().id;
-    let fail_on_4 = "CREATE TRIGGER fail BEFORE INSERT ON entries WHEN new.body = '4'
-        BEGIN SELECT raise(ABORT, 'the disk is full'); END";
-    Connection::open(folder.path().join("sessions.db")).unwrap().execute_batch(fail_on_4).unwrap();
-
-    store.append_entries(&session, &[json!(1), json!(2)]).unwrap();
-    let error = store.append_entries(&session, &[json!(3), json!(4)]).unwrap_err();
-
-    assert!(error.to_string().contains("the disk is full"), "{error}");
-    let entries = store.entries(&session, 0).unwrap();
-    let bodies: Vec<_> = entries.into_iter().map(|entry| entry.body).collect();
-    assert_eq!(bodies, [json!(1), json!(2)]);
-}
-
-#[test]
-fn entries_keep_their_order_and_place_and_go_with_the_conversation() {
-    let folder = tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
-    let (a, b) = (id("a"), store.create(None, "").unwrap().id);
-    let mut session = open(&store, "a", Scripted::new([say("Hello")]));
-    let first = store.append_entry(&a, &json!({"n": 1})).unwrap();
-    let other = store.append_entry(&b, &json!("other")).unwrap();
-    session.turn("Hi");
-    let second = store.append_entry(&a, &json!({"n": 2})).unwrap();
-
-    let entries = store.entries(&a, 0).unwrap();
-    assert_eq!((&entries[0].body, entries[0].after_message_id), (&json!({"n": 1}), 0));
-    assert_eq!(entries[1].after_message_id, store.last_message_id(&a).unwrap());
-    assert_eq!(store.entries(&a, first).unwrap().len(), 1);
-
-    store.remove_entries(&a, &[second, other]).unwrap();
-    assert_eq!(store.last_entry(&a).unwrap().unwrap().id, first);
-    assert!(store.append_entry(&a, &json!(3)).unwrap() > second);
-
-    emit(&mut session.agent.hooks, Event::Cleared).unwrap();
-    assert_eq!((store.entries(&a, 0).unwrap().len(), store.entries(&b, 0).unwrap().len()), (0, 1));
-    store.delete(&b).unwrap();
-    assert!(store.entries(&b, 0).unwrap().is_empty());
 }
 
 #[test]
@@ -200,7 +184,7 @@ fn a_memory_file_is_imported_whole_or_not_at_all() {
 }
 
 /// A data folder made from a dump. Never write a sample again: add another beside it.
-fn sample(dump: &str) -> TempDir {
+pub fn sample(dump: &str) -> TempDir {
     let folder = tempdir().unwrap();
     let database = Connection::open(folder.path().join("sessions.db")).unwrap();
     database.execute_batch(dump).unwrap();
@@ -221,13 +205,13 @@ fn an_upgrade_that_fails_halfway_leaves_version_1_whole() {
 #[test]
 fn a_version_1_database_is_upgraded_whole_and_continues() {
     let folder = sample(include_str!("version-1.sql"));
-    drop(Store::open(folder.path()).unwrap()); // the second opening finds version 2
+    drop(Store::open(folder.path()).unwrap()); // the second opening finds the newest version
     let store = Store::open(folder.path()).unwrap();
     assert_eq!(contents(&store, "stock")[..3], ["Compute 6*7", "", "42"]);
     let child = store.subagents(&id("stock")).unwrap().remove(0).child;
     assert_eq!((child.phase, child.delivered), (Phase::Done, true));
-    assert_eq!(store.events(&id("stock"), 0, 100).unwrap()[0].seq, 1);
-    assert_eq!(store.last_seq(&id("stock")).unwrap(), 32);
+    assert_eq!(store.events(&id("stock"), None, 0, 100).unwrap()[0].seq, 1);
+    assert_eq!(store.events(&id("stock"), None, 0, 100).unwrap().pop().unwrap().seq, 32);
 
     let summary = store.summary(&id("stock")).unwrap();
     assert_eq!((summary.usage.prompt_tokens, summary.total_usage.prompt_tokens), (490, 490 + 233));
@@ -247,7 +231,7 @@ fn a_version_2_database_opens_whole_and_continues_from_its_summary() {
     let (store, sales) = (Store::open(folder.path()).unwrap(), id("sales"));
     assert_eq!(contents(&store, "sales")[..4], ["Compute 6*7", "", "42", "It is 42."]);
     assert_eq!(store.messages(&sales).unwrap().len(), 16);
-    assert_eq!(store.entries(&sales, 0).unwrap()[5].body["data"]["result"], "42");
+    assert_eq!(store.entries(&sales, 0).unwrap()[4].data["result"], "42");
     assert_eq!(store.summary(&sales).unwrap().total_usage.prompt_tokens, 5511);
     assert!(store.workspace(&sales).unwrap_err().to_string().contains("/fern-tea/shop"));
 

@@ -1,33 +1,41 @@
 //! Answering questions, and withdrawing "always".
 
-use crate::{ApiError, App, blocking, error::ApiResult, views};
+use crate::app::Open;
+use crate::{ApiError, error::ApiResult, views};
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use lesson_jail::Answer;
-use miniagent::{Value, json};
+use miniagent::json;
 use serde::Deserialize;
 
-pub async fn list(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
-    blocking(move || Ok(Json(views::approvals(app.live(&id)?.as_ref())))).await
+pub async fn list(Open(live): Open) -> ApiResult {
+    Ok(Json(views::approvals(&live)))
+}
+
+#[derive(Deserialize)]
+pub struct Decision {
+    decision: String,
+    message: Option<String>,
 }
 
 pub async fn decide(
-    State(app): State<App>,
-    Path((id, approval_id)): Path<(String, String)>,
-    Json(body): Json<Value>,
+    Open(live): Open,
+    Path((_, approval_id)): Path<(String, String)>,
+    Json(body): Json<Decision>,
 ) -> ApiResult {
-    let answer = match body["decision"].as_str() {
-        Some("allow") => Answer::Yes,
-        Some("always") => Answer::Always,
-        Some("refuse") => Answer::No,
+    let words = body.message.filter(|words| !words.trim().is_empty());
+    let answer = match (body.decision.as_str(), words) {
+        ("allow", None) => Answer::Yes,
+        ("always", None) => Answer::Always,
+        ("refuse", None) => Answer::No,
+        ("refuse", Some(words)) => Answer::NoBecause(words),
         _ => {
-            let advice = "`decision` is allow, always or refuse";
+            let advice = "`decision` is allow, always or refuse, and only refuse takes a `message`";
             return Err(ApiError::invalid("REQUEST_INVALID", advice));
         }
     };
-    let live = blocking(move || app.live(&id)).await?;
     live.questions.answer(&approval_id, answer)?;
-    Ok(Json(json!({"approval_id": approval_id, "decision": body["decision"]})))
+    Ok(Json(json!({"approval_id": approval_id, "decision": body.decision})))
 }
 
 #[derive(Deserialize)]
@@ -35,12 +43,7 @@ pub struct Always {
     kind: String,
 }
 
-pub async fn withdraw(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(always): Query<Always>,
-) -> ApiResult {
-    let live = blocking(move || app.live(&id)).await?;
+pub async fn withdraw(Open(live): Open, Query(always): Query<Always>) -> ApiResult {
     let withdrawn = live.approval.withdraw(&always.kind);
     live.journal.bell.ring();
     Ok(Json(json!({"kind": always.kind, "withdrawn": withdrawn})))

@@ -1,9 +1,10 @@
 //! Starting a run, following it, stopping it and trying it again.
 
+use crate::app::Open;
 use crate::run::{Entry, Kind, Run, Task};
-use crate::{ApiError, App, blocking, error::ApiResult, history, views};
+use crate::{ApiError, App, blocking, error::ApiResult, turn, views};
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Query, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response, Sse, sse};
 use futures_util::StreamExt;
@@ -49,13 +50,10 @@ pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult 
     Ok(Json(reply))
 }
 
-pub async fn run(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
-    blocking(move || {
-        let live = app.live(&id)?;
-        let run = views::run(&live, &live.slot());
-        Ok(Json(json!({"session_id": live.journal.id, "run": run})))
-    })
-    .await
+pub async fn run(Open(live): Open) -> ApiResult {
+    let id = live.journal.id.clone();
+    let run = blocking(move || Ok(views::run(&live, &live.slot()))).await?;
+    Ok(Json(json!({"session_id": id, "run": run})))
 }
 
 #[derive(Deserialize)]
@@ -63,30 +61,20 @@ pub struct Replay {
     run_id: String,
 }
 
-pub async fn replay(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Replay>,
-) -> ApiResult<Response> {
-    let run = blocking(move || Ok(app.live(&id)?.journal.last_run())).await?;
-    match run.filter(|run| run.id == wanted.run_id) {
+pub async fn replay(Open(live): Open, Query(wanted): Query<Replay>) -> ApiResult<Response> {
+    match live.journal.last_run().filter(|run| run.id == wanted.run_id) {
         Some(run) => Ok(follow(&run)),
         None => Err(ApiError::not_found("RUN_NOT_FOUND", "that run is over. Fetch the messages")),
     }
 }
 
-pub async fn stop(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
-    blocking(move || {
-        let live = app.live(&id)?;
-        Ok(Json(json!({"session_id": live.journal.id, "stopped": live.stop()})))
-    })
-    .await
+pub async fn stop(Open(live): Open) -> ApiResult {
+    blocking(move || Ok(Json(json!({"session_id": live.journal.id, "stopped": live.stop()})))).await
 }
 
-pub async fn retry(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
+pub async fn retry(State(app): State<App>, Open(live): Open) -> ApiResult {
     blocking(move || {
-        let live = app.live(&id)?;
-        let run = live.start(history::failed_task(&live.journal)?)?;
+        let run = live.start(turn::failed_task(&live.journal)?)?;
         app.unload_idle();
         Ok(Json(json!({"session_id": live.journal.id, "run_id": run.id})))
     })
@@ -103,7 +91,7 @@ fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
     {
         return Err(error.into());
     }
-    let run = app.live(id.as_str())?.start(Task { kind, message: chat.message, retry: false })?;
+    let run = app.live(id.as_str())?.start(Task::new(kind, chat.message))?;
     app.unload_idle();
     Ok(run)
 }

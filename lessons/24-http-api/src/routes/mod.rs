@@ -3,6 +3,7 @@
 mod approvals;
 mod background;
 mod chat;
+mod commands;
 mod sessions;
 mod tree;
 mod watch;
@@ -30,6 +31,8 @@ pub fn all() -> Router<App> {
         .route("/sessions/{id}/run/stream", get(chat::replay))
         .route("/sessions/{id}/stop", post(chat::stop))
         .route("/sessions/{id}/retry", post(chat::retry))
+        .route("/sessions/{id}/commands", get(commands::list))
+        .route("/sessions/{id}/commands/{command}", delete(commands::end))
         .route("/sessions/{id}/approvals", get(approvals::list))
         .route("/sessions/{id}/approvals/{approval}", post(approvals::decide))
         .route("/sessions/{id}/always", delete(approvals::withdraw))

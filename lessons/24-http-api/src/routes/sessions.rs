@@ -1,9 +1,10 @@
 //! The list of sessions, and each one's messages and log.
 
-use crate::history::calls_with_results;
+use crate::app::Open;
+use crate::history::{calls_with_results, entries};
 use crate::{ApiError, App, blocking, error::ApiResult, views};
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Query, State};
 use lesson_sessions::{SessionId, StoredMessage, Summary};
 use lesson_subagents::is_from_subagents;
 use miniagent::{Role, Value, json};
@@ -28,13 +29,13 @@ pub async fn create(State(app): State<App>, body: Option<Json<Fields>>) -> ApiRe
 
 pub async fn rename(
     State(app): State<App>,
-    Path(id): Path<String>,
+    Open(live): Open,
     Json(fields): Json<Fields>,
 ) -> ApiResult {
     let Some(title) = fields.title.filter(|title| !title.trim().is_empty()) else {
         return Err(ApiError::invalid("REQUEST_INVALID", "`title` is missing or empty"));
     };
-    blocking(move || Ok(changed(&app, &app.store.rename(&SessionId::new(&id)?, &title)?))).await
+    blocking(move || Ok(changed(&app, &app.store.rename(&live.journal.id, &title)?))).await
 }
 
 /// Tells the watchers, and gives the answer.
@@ -43,8 +44,10 @@ fn changed(app: &App, session: &Summary) -> Json<Value> {
     Json(views::summary(app, session))
 }
 
-pub async fn delete(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
-    blocking(move || Ok(Json(json!({"session_id": app.delete(&id)?, "deleted": true})))).await
+pub async fn delete(State(app): State<App>, Open(live): Open) -> ApiResult {
+    let id = live.journal.id.clone();
+    blocking(move || app.delete(&live)).await?;
+    Ok(Json(json!({"session_id": id, "deleted": true})))
 }
 
 #[derive(Default, Deserialize)]
@@ -53,22 +56,14 @@ pub struct After {
     after_entry: i64,
 }
 
-pub async fn log(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(after): Query<After>,
-) -> ApiResult {
-    blocking(move || {
-        let live = app.live(&id)?;
-        let entries = views::entries(&live, after.after_entry)?;
-        Ok(Json(json!({"session_id": live.journal.id, "entries": entries})))
-    })
-    .await
+pub async fn log(Open(live): Open, Query(after): Query<After>) -> ApiResult {
+    let id = live.journal.id.clone();
+    let entries = blocking(move || Ok(entries(&live.journal, after.after_entry)?)).await?;
+    Ok(Json(json!({"session_id": id, "entries": entries})))
 }
 
-pub async fn messages(State(app): State<App>, Path(id): Path<String>) -> ApiResult {
+pub async fn messages(State(app): State<App>, Open(live): Open) -> ApiResult {
     blocking(move || {
-        let live = app.live(&id)?;
         let id = &live.journal.id;
 
         // All three are read with no run starting or ending, so that they fit together.

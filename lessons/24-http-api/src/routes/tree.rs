@@ -1,10 +1,10 @@
 //! Listing a session's files.
 
 use super::workspace::Wanted;
-use crate::paths::{bad_path, existing, relative, resolve};
-use crate::{App, blocking, error::ApiResult};
+use crate::paths::{bad_path, existing, resolve};
+use crate::{app::Open, blocking, error::ApiResult};
 use axum::Json;
-use axum::extract::{Path as UrlPath, Query, State};
+use axum::extract::Query;
 use miniagent::{Jail, Value, json};
 use std::collections::VecDeque;
 use std::fs;
@@ -12,13 +12,9 @@ use std::path::{Path, PathBuf};
 
 const MAX_ENTRIES: usize = 5000;
 
-pub async fn tree(
-    State(app): State<App>,
-    UrlPath(id): UrlPath<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult {
+pub async fn tree(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     blocking(move || {
-        let jail = app.workspace(&id)?;
+        let jail = live.workspace()?;
         let top = existing(&jail, &wanted.path)?;
         if !top.is_dir() {
             return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
@@ -30,21 +26,17 @@ pub async fn tree(
         let truncated = entries.len() > limit;
         entries.truncate(limit);
 
-        let path = relative(&jail, &top);
+        let path = if top == jail.root { ".".to_string() } else { jail.name_of(&top) };
         Ok(Json(
-            json!({"session_id": id, "path": path, "entries": entries, "truncated": truncated}),
+            json!({"session_id": live.journal.id, "path": path, "entries": entries, "truncated": truncated}),
         ))
     })
     .await
 }
 
-pub async fn entry(
-    State(app): State<App>,
-    UrlPath(id): UrlPath<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult {
+pub async fn entry(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     blocking(move || {
-        let jail = app.workspace(&id)?;
+        let jail = live.workspace()?;
         match describe(&jail, &existing(&jail, &wanted.path)?) {
             Some(entry) => Ok(Json(entry)),
             None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),
@@ -89,7 +81,7 @@ fn sorted_contents(folder: &Path) -> Vec<PathBuf> {
 
 /// `None` for a path that no request may open.
 fn describe(jail: &Jail, path: &Path) -> Option<Value> {
-    let name = relative(jail, path);
+    let name = jail.name_of(path);
     let about = resolve(jail, &name).ok()?.metadata().ok()?;
     let (kind, size) = if about.is_dir() { ("directory", 0) } else { ("file", about.len()) };
     let changed = about.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());

@@ -2,7 +2,7 @@
 //! ordinary connections. If streams held those, Stop and Approve would wait behind them.
 
 use crate::live::Live;
-use crate::{ApiError, App, blocking, error::ApiResult, views};
+use crate::{ApiError, App, blocking, error::ApiResult, history, views};
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Query, State};
 use axum::response::Response;
@@ -83,9 +83,8 @@ struct Watcher {
     /// `None` watches only the list of sessions.
     live: Option<Arc<Live>>,
     place: Place,
-    /// These two are sent whole, and only when they have changed.
-    sent_sessions: Value,
-    sent_approvals: Value,
+    /// The parts that are sent whole, as they were last sent.
+    sent: Value,
 }
 
 impl Watcher {
@@ -94,7 +93,7 @@ impl Watcher {
             "" => None,
             id => Some(app.live(id)?),
         };
-        Ok(Watcher { app, live, place, sent_sessions: Value::Null, sent_approvals: Value::Null })
+        Ok(Watcher { app, live, place, sent: json!({}) })
     }
 
     /// What is new since the last update.
@@ -103,14 +102,17 @@ impl Watcher {
         if let Some(live) = self.live.clone() {
             self.add_session(&live, &mut update)?;
         }
-        if with_list || self.sent_sessions.is_null() {
-            let sessions = views::summaries(&self.app)?;
-            if sessions != self.sent_sessions {
-                update["sessions"] = sessions.clone();
-                self.sent_sessions = sessions;
-            }
+        if with_list || self.sent["sessions"].is_null() {
+            self.add_if_changed("sessions", views::summaries(&self.app)?, &mut update);
         }
         Ok(update)
+    }
+
+    fn add_if_changed(&mut self, name: &str, part: Value, update: &mut Value) {
+        if part != self.sent[name] {
+            update[name] = part.clone();
+            self.sent[name] = part;
+        }
     }
 
     /// A question is about a call in the log, and an entry may be about a subagent's event. Each
@@ -120,23 +122,20 @@ impl Watcher {
         if live.slot().closed {
             return Err(ApiError::from(Refusal::NotFound(id.clone())));
         }
+        self.add_if_changed("approvals", views::approvals(live), update);
+        self.add_if_changed("commands", json!(live.slot().commands()), update);
 
-        let approvals = views::approvals(live);
-        if approvals != self.sent_approvals {
-            update["approvals"] = approvals.clone();
-            self.sent_approvals = approvals;
-        }
-
-        let entries = views::entries(live, self.place.after_entry)?;
+        let entries = history::entries(&live.journal, self.place.after_entry)?;
         if let Some(last) = entries.last() {
             self.place.after_entry = last["id"].as_i64().unwrap_or_default();
             update["entries"] = Value::Array(entries);
         }
 
-        let events = self.app.store.events(id, self.place.after_seq, u32::MAX)?;
+        let events = self.app.store.events(id, None, self.place.after_seq, u32::MAX)?;
         if let Some(last) = events.last() {
             self.place.after_seq = last.seq;
-            update["events"] = events.iter().map(|one| views::background_event(id, one)).collect();
+            update["events"] =
+                events.into_iter().map(|one| history::background_event(id, one)).collect();
         }
         Ok(())
     }

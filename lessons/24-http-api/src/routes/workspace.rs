@@ -1,8 +1,8 @@
 //! Reading and writing a session's files.
 
 use crate::paths::{bad_path, existing_file, resolve};
-use crate::{ApiError, App, blocking, error::ApiResult};
-use axum::extract::{Path, Query, State};
+use crate::{ApiError, app::Open, blocking, error::ApiResult};
+use axum::extract::Query;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, body::Bytes};
@@ -41,33 +41,25 @@ fn flag<'de, D: Deserializer<'de>>(query: D) -> Result<bool, D::Error> {
     }
 }
 
-pub async fn file(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult {
+pub async fn file(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     blocking(move || {
-        let text = as_text(read(&app.workspace(&id)?, &wanted.path)?, &wanted.path)?;
+        let (text, damaged) = as_text(&read(&live.workspace()?, &wanted.path)?, &wanted.path)?;
         let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
         let skip = wanted.offset.map_or(1, usize::from) - 1;
         let limit = wanted.limit.map_or(2000, usize::from);
         let content: String = lines.clone().skip(skip).take(limit).collect();
         let count = lines.count();
-        Ok(Json(json!({"session_id": id, "path": wanted.path, "content": content,
+        Ok(Json(json!({"session_id": live.journal.id, "path": wanted.path, "content": content,
             "encoding": "utf-8", "truncated": skip.saturating_add(limit) < count,
-            "line_count": count})))
+            "line_count": count, "damaged": damaged})))
     })
     .await
 }
 
 /// Reads only its own part of the file, so the last page costs no more than the first.
-pub async fn page(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult {
+pub async fn page(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     blocking(move || {
-        let mut file = fs::File::open(existing_file(&app.workspace(&id)?, &wanted.path)?)?;
+        let mut file = fs::File::open(existing_file(&live.workspace()?, &wanted.path)?)?;
         let size = file.metadata()?.len();
         let start = wanted.start.min(size);
         file.seek(SeekFrom::Start(start))?;
@@ -79,18 +71,15 @@ pub async fn page(
         }
 
         let end = start + bytes.len() as u64;
-        let text = as_text(bytes, &wanted.path)?;
+        let (text, damaged) = as_text(&bytes, &wanted.path)?;
         let content = if start == 0 { text.trim_start_matches('\u{feff}') } else { &text };
-        Ok(Json(json!({"path": wanted.path, "content": content, "end": end, "size": size})))
+        Ok(Json(json!({"path": wanted.path, "content": content, "end": end, "size": size,
+            "damaged": damaged})))
     })
     .await
 }
 
-pub async fn download(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Wanted>,
-) -> ApiResult<Response> {
+pub async fn download(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult<Response> {
     let (kind, disposition) = match wanted.path.to_lowercase().rsplit_once('.').map(|end| end.1) {
         Some("png") => ("image/png", "inline"),
         Some("jpg" | "jpeg") => ("image/jpeg", "inline"),
@@ -105,18 +94,13 @@ pub async fn download(
         (header::CONTENT_SECURITY_POLICY, FILE_POLICY),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    let bytes = blocking(move || read(&app.workspace(&id)?, &wanted.path)).await?;
+    let bytes = blocking(move || read(&live.workspace()?, &wanted.path)).await?;
     Ok((headers, bytes).into_response())
 }
 
-pub async fn upload(
-    State(app): State<App>,
-    Path(id): Path<String>,
-    Query(wanted): Query<Wanted>,
-    bytes: Bytes,
-) -> ApiResult {
+pub async fn upload(Open(live): Open, Query(wanted): Query<Wanted>, bytes: Bytes) -> ApiResult {
     blocking(move || {
-        let jail = app.workspace(&id)?;
+        let jail = live.workspace()?;
         let path = resolve(&jail, &wanted.path)?;
         if path.exists() && !path.is_file() {
             return Err(bad_path(format!("{:?} is a folder. Name a file", wanted.path)));
@@ -135,10 +119,12 @@ pub async fn upload(
             false => draft.persist_noclobber(&path),
         };
         match saved.map_err(|failure| failure.error) {
-            Ok(_) => Ok(Json(json!({"session_id": id, "path": wanted.path, "size": bytes.len()}))),
+            Ok(_) => Ok(Json(
+                json!({"session_id": live.journal.id, "path": wanted.path, "size": bytes.len()}),
+            )),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 let advice = format!("{:?} exists. Choose another name, or overwrite", wanted.path);
-                Err(ApiError::new(StatusCode::CONFLICT, "WORKSPACE_FILE_EXISTS", advice))
+                Err(ApiError::conflict("WORKSPACE_FILE_EXISTS", advice))
             }
             Err(error) => Err(unusable(error)),
         }
@@ -157,14 +143,13 @@ fn read(jail: &Jail, name: &str) -> ApiResult<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
-fn as_text(bytes: Vec<u8>, name: &str) -> ApiResult<String> {
-    match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => Ok(text),
-        _ => {
-            let advice = format!("{name:?} is not UTF-8 text. Download it instead");
-            Err(ApiError::invalid("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice))
-        }
+/// Also says whether some bytes were not UTF-8. Each of those is shown as U+FFFD.
+fn as_text(bytes: &[u8], name: &str) -> ApiResult<(String, bool)> {
+    if bytes.contains(&0) {
+        let advice = format!("{name:?} is not UTF-8 text. Download it instead");
+        return Err(ApiError::invalid("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice));
     }
+    Ok((String::from_utf8_lossy(bytes).into_owned(), str::from_utf8(bytes).is_err()))
 }
 
 /// Where to end a page that is not the last: after a line, or else after a whole character.
@@ -172,8 +157,5 @@ fn end_of_page(bytes: &[u8]) -> usize {
     if let Some(newline) = bytes.iter().rposition(|byte| *byte == b'\n') {
         return newline + 1;
     }
-    match str::from_utf8(bytes) {
-        Err(error) if error.error_len().is_none() => error.valid_up_to(),
-        _ => bytes.len(),
-    }
+    bytes.len() - bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len())
 }

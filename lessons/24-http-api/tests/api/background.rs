@@ -3,6 +3,11 @@ use lesson_kit::{Scripted, call, say};
 use miniagent::{Value, json};
 use std::sync::{Mutex, mpsc};
 
+fn deltas_of(events: &[Event], name: &str) -> String {
+    let deltas = events.iter().filter(|event| event.name == name);
+    deltas.map(|event| event.data["data"]["delta"].as_str().unwrap()).collect()
+}
+
 #[test]
 fn a_subagent_resumes_its_session_once_and_a_reconnection_has_no_gap() {
     let api = Api::stand_in();
@@ -14,14 +19,21 @@ fn a_subagent_resumes_its_session_once_and_a_reconnection_has_no_gap() {
     while seen.last().unwrap().name != "assistant_done" {
         seen.push(rest.next().unwrap());
     }
-    for (index, event) in seen.iter().enumerate() {
-        assert_eq!(
-            (&event.data["seq"], &event.data["event"]),
-            (&json!(index + 1), &json!(event.name))
-        );
+    let numbers: Vec<i64> = seen.iter().map(|event| event.id.parse().unwrap()).collect();
+    assert!(numbers.is_sorted_by(|a, b| a < b), "{numbers:?}");
+    let without_deltas = |events: &[Event]| -> Vec<Value> {
+        let others = events.iter().filter(|event| !event.name.ends_with("delta"));
+        others.map(|event| event.data.clone()).collect()
+    };
+    let mut replay = api.listen("/sessions/a/events/stream?after_seq=0");
+    let mut stored = vec![replay.next().unwrap()];
+    while stored.last().unwrap().name != "assistant_done" {
+        stored.push(replay.next().unwrap());
     }
-    let deltas = seen.iter().filter(|event| event.name == "assistant_delta");
-    let text: String = deltas.map(|event| event.data["data"]["delta"].as_str().unwrap()).collect();
+    assert_eq!(without_deltas(&seen), without_deltas(&stored));
+    assert_eq!(deltas_of(&seen, "subagent_delta"), deltas_of(&stored, "subagent_delta"));
+    assert_eq!(deltas_of(&seen, "assistant_delta"), deltas_of(&stored, "assistant_delta"));
+    let text = deltas_of(&seen, "assistant_delta");
     assert!(text.ends_with("There are 0 tins in stock."), "{text}");
 
     let item = api.get("/sessions/a/subagents/sub-1");
@@ -29,7 +41,8 @@ fn a_subagent_resumes_its_session_once_and_a_reconnection_has_no_gap() {
     assert_eq!(item["tool_events"][0]["name"], "calculator");
     assert_eq!(api.get("/sessions/a/subagents?phase=done")["items"], json!([item]));
     assert_eq!(api.get("/sessions/a/subagents?phase=running")["items"], json!([]));
-    let page = api.get("/sessions/a/subagents/sub-1/events?after_seq=2&limit=1");
+    let spawned = &seen.iter().find(|event| event.name == "subagent_spawned").unwrap().id;
+    let page = api.get(&format!("/sessions/a/subagents/sub-1/events?after_seq={spawned}&limit=1"));
     assert_eq!(page["events"].as_array().unwrap().len(), 1);
     assert_eq!(page["events"][0]["event_type"], "subagent_phase_changed");
 

@@ -24,7 +24,7 @@ fn a_whole_reply_has_its_events_and_the_messages_have_their_calls() {
     let names: Value =
         reply["events"].as_array().unwrap().iter().map(|e| e["event"].clone()).collect();
     assert_eq!(names, json!(["run_started", "tool_call_started", "tool_call_finished"]));
-    assert_eq!(api.get("/sessions")["sessions"][0]["usage"], reply["usage"]);
+    assert_eq!(api.get("/sessions")["sessions"][0]["total_usage"], reply["usage"]);
 
     let stored = api.get("/sessions/a/messages");
     let call = json!({"id": "call_1", "name": "calculator", "arguments": {"expression": "6*7"},

@@ -9,13 +9,11 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use tungstenite::client::IntoClientRequest;
 
-/// Each entry's event and data, without the marks that draw nothing.
+/// Each entry's event and data.
 fn log(api: &Api, session: &str) -> Vec<(String, Value)> {
     let mut entries = Vec::new();
     for entry in api.get(&format!("/sessions/{session}/log"))["entries"].as_array().unwrap() {
-        if entry["event"] != "saved" {
-            entries.push((entry["event"].as_str().unwrap().to_string(), entry["data"].clone()));
-        }
+        entries.push((entry["event"].as_str().unwrap().to_string(), entry["data"].clone()));
     }
     entries
 }
@@ -52,11 +50,10 @@ fn messages_that_came_another_way_enter_the_log_once() {
     terminal.import(&file, Some(&SessionId::new("old").unwrap())).unwrap();
 
     let entries = log(&api, "old");
-    let first = "run_started plan reply tool_call_started tool_call_finished reply done";
+    let first = "run_started reply tool_call_started tool_call_finished reply done";
     assert_eq!(names(&entries), format!("{first} run_started done"));
-    assert_eq!(entries[0].1["message"], "Test it");
-    assert_eq!(entries[1].1["steps"], json!(["Run", "Report"]));
-    assert_eq!(entries[4].1["failure"], "exit code 1");
+    assert_eq!(entries[0].1["message"], messages[0]["content"]);
+    assert_eq!(entries[3].1["failure"], "exit code 1");
 
     api.chat("old", "Echo hi");
     assert_eq!(names(&log(&api, "old")), format!("{} run_started reply done", names(&entries)));

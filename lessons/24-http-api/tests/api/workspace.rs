@@ -108,3 +108,19 @@ fn pages_are_bounded_in_bytes_and_join_up_even_with_no_line_ends() {
         assert!(joined == text);
     }
 }
+
+#[test]
+fn a_bad_byte_costs_one_character_and_not_the_preview() {
+    let long = [b"\xff\xfe", "茶".repeat(30_000).as_bytes()].concat();
+    let api = with_files(&[("a.txt", b"caf\xe9\ntea\n"), ("b.txt", b"tea"), ("long.txt", &long)]);
+    for route in ["file", "page"] {
+        let bad = api.get(&format!("/sessions/a/workspace/{route}?path=a.txt"));
+        assert_eq!(
+            (&bad["content"], &bad["damaged"]),
+            (&json!("caf\u{fffd}\ntea\n"), &json!(true))
+        );
+        assert_eq!(api.get(&format!("/sessions/a/workspace/{route}?path=b.txt"))["damaged"], false);
+    }
+    let first = api.get("/sessions/a/workspace/page?path=long.txt");
+    assert!(first["content"].as_str().unwrap().ends_with('茶'));
+}
