@@ -8,7 +8,8 @@ use lesson_kit::{Lesson, tempdir};
 use lesson_one_file::program::{self, LEARNER, Settings};
 use lesson_one_file::stand_in::{Detail, StandIn};
 use lesson_one_file::{project, shop};
-use miniagent::{Request, Result, console::show};
+use miniagent::model::http::without_secrets;
+use miniagent::{Result, console::show, json};
 use std::io::{IsTerminal, stderr, stdin};
 use std::path::Path;
 use std::process::ExitCode;
@@ -36,11 +37,13 @@ fn offline(lesson: &Lesson) -> Result<()> {
 fn live(lesson: &Lesson) -> Result<u8> {
     let client = lesson.client()?;
     let key = lesson.config.get("LLM_API_KEY").unwrap_or("ollama").to_string();
-    // With no messages and no tools, the body holds the fields that this server needs.
-    let extra_body = client.body(&Request { messages: vec![], tools: vec![] }).to_string();
-    let (url, model) = (client.url.clone(), client.model.clone());
+    // The learner's program speaks the usual API, which Ollama offers beside its own.
+    let url = client.url.replace("/api/chat", "/v1/chat/completions");
+    let mut extra = client.extra.clone();
+    extra.retain(|_, value| !value.is_null());
+    let (model, extra_body) = (client.model.clone(), json!(extra).to_string());
     let settings = Settings { url, model, key, extra_body };
-    show("Model", &format!("{} at {}", settings.model, client.hide_key(&settings.url)));
+    show("Model", &format!("{} at {}", settings.model, without_secrets(&settings.url)));
     if !lesson.has("--finale") {
         show("Folder", &lesson.folder.join("shop").to_string_lossy());
     }

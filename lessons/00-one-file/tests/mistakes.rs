@@ -38,7 +38,7 @@ const PART_2: [Mistake; 13] = [
     ),
     ("messages.drain(1..end)", "messages.remove(1)", "whole turns"),
     ("messages.drain(1..end)", "messages.drain(0..end)", "system prompt"),
-    ("if end == messages.len()", "if false", "a question must come first"),
+    ("if end == messages.len()", "if false", "Never remove the turn"),
 ];
 
 /// These do not compile. The words are the compiler's, and the page's table has them too.

@@ -1,11 +1,13 @@
-//! Makes one copy of the template's main.rs for each row of the page's tables, with that row's
+//! Makes one copy of the template's main.rs for each row of PARTS.md's tables, with that row's
 //! import and lines pasted in where the page says. test.rs compiles and runs the copies.
 
 use std::{env, fs, path::Path};
 
-const PAGE: &str = include_str!("../README.md");
+const PAGE: &str = include_str!("../PARTS.md");
 const MAIN: &str = include_str!("../template/src/main.rs");
 const PLACE: &str = "// Add your own tools, and parts from the lessons, here.";
+const FIRST_LINE: &str =
+    "// The tools, the guards and the saved conversation of the `miniagent` command.";
 const PLAIN_RUN: &str = "agent.run(task)";
 
 fn main() {
@@ -30,8 +32,12 @@ fn code_in(cell: &str) -> String {
 }
 
 fn main_with(lines: &str) -> String {
-    // The first table has statements. The second has expressions that replace `agent.run(task)`.
-    let old = if lines.ends_with(')') { PLAIN_RUN } else { PLACE };
+    // An expression replaces `agent.run(task)`, and a new `model` comes before the agent.
+    let old = match lines {
+        _ if lines.ends_with(')') => PLAIN_RUN,
+        _ if lines.starts_with("let model") => FIRST_LINE,
+        _ => PLACE,
+    };
     assert_eq!(MAIN.matches(old).count(), 1, "main.rs should have {old:?} once");
 
     // The copies share the template's other files, which test.rs brings in.

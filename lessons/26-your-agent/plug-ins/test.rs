@@ -1,4 +1,4 @@
-//! Each row of lesson 26's tables compiles in the new project, and gives an agent that answers.
+//! Each row of PARTS.md's tables compiles in the new project, and gives an agent that answers.
 
 #[path = "../template/src/count_words.rs"]
 mod count_words;
@@ -17,18 +17,15 @@ use miniagent::{Agent, Config, Model, Outcome, Result};
 use std::sync::Arc;
 
 type BuildAgent = fn(&Config, Arc<dyn Model>, &StopFlag, Approval) -> Result<Agent>;
-/// The lesson's folder, which is empty for the core, the import, and the copy's `build_agent`.
+/// The lesson's folder, the import, and the copy's `build_agent`.
 type Row = (&'static str, &'static str, BuildAgent);
 
 #[test]
 fn every_row_names_the_folder_of_its_crate() {
-    assert!(copies::ROWS.len() >= 15, "the page's tables were not found");
+    assert!(copies::ROWS.len() >= 14, "the page's tables were not found");
     for (folder, import, _) in copies::ROWS {
         let name = import.trim_start_matches("use ").split("::").next().unwrap().replace('_', "-");
-        let dependency = match *folder {
-            "" => format!("\n{name}.workspace = true"),
-            _ => format!("\n{name} = {{ path = \"../../{folder}\" }}"),
-        };
+        let dependency = format!("\n{name} = {{ path = \"../../{folder}\" }}");
         assert!(include_str!("Cargo.toml").contains(&dependency), "{folder}: {import}");
     }
 }
@@ -38,8 +35,7 @@ fn every_row_gives_an_agent_that_answers() {
     // Some rows make files in the current folder.
     let folder = tempdir().unwrap();
     std::env::set_current_dir(&folder).unwrap();
-    let mut config = offline_config(&folder.path().join("workspace"));
-    config.set("CONTEXT_TOKENS", "16384");
+    let config = offline_config(&folder.path().join("workspace"));
 
     for (_, import, build_agent) in copies::ROWS {
         // Text ReAct needs its marker before an answer, and the other rows do not mind it.

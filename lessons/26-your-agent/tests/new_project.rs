@@ -1,6 +1,6 @@
 //! `cargo lesson new`, in temporary folders outside the checkout.
 
-use lesson_kit::{Scripted, Server, call, say, tempdir};
+use lesson_kit::{Scripted, Server, call, root, say, tempdir};
 use lesson_runner::project::{Template, create};
 use miniagent::json;
 use std::fs;
@@ -59,30 +59,40 @@ fn a_new_project_runs_passes_its_tests_takes_a_new_tool_and_installs() {
     let project = parent.path().join("tea helper");
     create(&project, Template::Small).unwrap();
 
-    assert!(cargo(&project, &["test"]).contains("3 passed"));
+    // As after the workshop's preparation, the checkout has compiled what the project needs.
+    cargo(root(), &["build", "--package", "lesson-your-agent", "--example", "demo-26"]);
+    lesson_runner::compiled::copy(root(), &project).unwrap();
+    let log = cargo(&project, &["test"]);
+    assert!(log.contains("3 passed") && log.contains("Compiling tea-helper"), "{log}");
+    assert!(!log.contains("Compiling ring") && !log.contains("Compiling serde"), "{log}");
+
+    let answer = cargo(&project, &["run", "--", "--demo", "Hello"]);
+    assert!(answer.starts_with("My instructions say: You help the user"), "{answer}");
     let answer = cargo(&project, &["run", "--", "--demo", r#"count_words {"text": "a b"}"#]);
-    assert_eq!(answer.trim(), "The tool said: 2 words");
+    assert!(answer.starts_with("The tool said: 2 words\n"), "{answer}");
 
     add_the_solution_as_the_page_says(&project);
     assert!(cargo(&project, &["test"]).contains("6 passed"));
+
+    let tool = project.join("src/count_words.rs");
+    let code = fs::read_to_string(&tool).unwrap();
+    fs::write(&tool, code.replace(".count()", r#".nth(9).expect("a bug")"#)).unwrap();
+    let answer = cargo(&project, &["run", "--", "--demo", r#"count_words {"text": "a b"}"#]);
+    assert!(answer.starts_with("The tool said: Error: the tool crashed"), "{answer}");
 
     let home = parent.path().join("home");
     cargo(&project, &["install", "--debug", "--path", ".", "--root", home.to_str().unwrap()]);
     expect_a_task_over_http(&home.join("bin/tea-helper"));
 }
 
-/// Runs Cargo in the project, with no network, and returns its stdout.
+/// Runs Cargo in the project, with no network, and returns its stdout and then its stderr.
 fn cargo(project: &Path, arguments: &[&str]) -> String {
     let mut cargo = lesson_runner::cargo();
     cargo.current_dir(project).args(["--offline", "--locked"]).args(arguments);
-    // With the course's own folder and profile, most crates are compiled already.
-    cargo.env("CARGO_TARGET_DIR", lesson_kit::root().join("target"));
-    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false");
-
     let output = cargo.stdin(Stdio::null()).output().unwrap();
-    let stdout = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{stdout}{}", String::from_utf8_lossy(&output.stderr));
-    stdout
+    let log = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(output.status.success(), "{log}");
+    log
 }
 
 fn add_the_solution_as_the_page_says(project: &Path) {
@@ -100,7 +110,7 @@ fn add_the_solution_as_the_page_says(project: &Path) {
 fn expect_a_task_over_http(program: &Path) {
     let model = Scripted::new([
         call("order_total", json!({"tea": "sencha", "tins": 4})),
-        call("write_file", json!({"filename": "quote.txt", "text": "36"})),
+        call("write_file", json!({"path": "quote.txt", "content": "36"})),
         say("Saved."),
     ]);
     let server = Server::scripted(model.clone());

@@ -1,8 +1,8 @@
 //! `cargo lesson new DIR [--full]`.
 
 use crate::progress;
-use lesson_runner::lessons;
 use lesson_runner::project::{Template, create};
+use lesson_runner::{compiled, lessons, root};
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,6 +19,10 @@ pub fn new(arguments: &[&str]) -> io::Result<ExitCode> {
     for file in create(Path::new(folder), template)? {
         println!("Wrote {}", file.display());
     }
+    if let Err(error) = compiled::copy(root(), Path::new(folder)) {
+        println!("The first build will be slower. The compiled crates were not copied: {error}");
+    }
+
     // A project is the exercise of the one lesson that has no exercise.rs.
     for lesson in lessons()?.iter().filter(|lesson| !lesson.has("exercise.rs")) {
         progress::record(lesson, true)?;

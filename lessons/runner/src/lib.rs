@@ -3,6 +3,7 @@
 // The runner shares this one file with the kit, so that it can start without compiling the core.
 #[path = "../../kit/src/checkout.rs"]
 mod checkout;
+pub mod compiled;
 pub mod project;
 
 pub use checkout::root;

@@ -5,12 +5,12 @@ pub mod stand_in;
 #[cfg(test)]
 mod tests;
 
+use lesson_executor::Parallel;
 use lesson_jail::Approval;
 use lesson_streaming::{CtrlC, Screen, StopFlag, Streaming};
+use miniagent::config::standard_agent;
 use miniagent::console::{Console, repl, show};
-use miniagent::tools::calculator::Calculator;
 use miniagent::{Agent, Client, Config, Model, Result};
-use miniagent::{guards, tools::files};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -30,15 +30,12 @@ pub fn build_agent(
     stop: &StopFlag,
     approval: Approval,
 ) -> Result<Agent> {
-    let mut agent = Agent::new(model);
+    // The tools, the guards and the saved conversation of the `miniagent` command.
+    let mut agent = standard_agent(config, model)?;
     agent.system_prompt = SYSTEM_PROMPT.to_string();
-    agent.max_steps = 10;
 
-    // Six tools for files. The jail keeps their paths inside one folder, FILE_BASE_DIR.
-    let jail = config.jail()?;
-    files::add_tools(&mut agent.tools, &jail);
-    guards::attach(&mut agent, show);
-    agent.tools.add(Calculator);
+    // With this executor, a tool that panics fails one call, and the chat goes on.
+    agent.executor = Box::new(Parallel::default());
     agent.tools.add(count_words::CountWords);
 
     // Add your own tools, and parts from the lessons, here.
@@ -80,6 +77,9 @@ fn run() -> Result<u8> {
     let stop = StopFlag::default();
     let model: Arc<dyn Model> = if demo {
         show("Demo", "A stand-in plays the model. The loop and the tools are real.");
+        // The stand-in cannot plan, and its words must stay out of a real chat.
+        config.set("USE_PLANNER", "false");
+        config.set("MEMORY_PATH", "");
         Arc::new(stand_in::StandIn)
     } else {
         Arc::new(Streaming::new(Client::new(&config)?, stop.clone()))
@@ -100,8 +100,7 @@ fn run() -> Result<u8> {
     };
 
     if words.is_empty() {
-        repl(&mut agent, turn)?;
-        return Ok(0);
+        return repl(&mut agent, turn);
     }
     Ok(turn(&mut agent, &words.join(" ")))
 }

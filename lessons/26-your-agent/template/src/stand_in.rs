@@ -1,7 +1,7 @@
 //! What `--demo` uses in place of a model. You type a tool call, and it makes that call.
 //! So you can try any tool, in the real loop, before you have a model.
 
-use miniagent::{Message, Model, OnText, Reply, Request, Result, Role, ToolCall, Value, json};
+use miniagent::{Message, Model, OnText, Reply, Request, Result, Role, ToolCall, json};
 
 pub struct StandIn;
 
@@ -16,7 +16,7 @@ impl Model for StandIn {
         let task = last.content.trim();
         let (name, arguments) = task.split_once(' ').unwrap_or((task, "{}"));
         if !request.tools.iter().any(|tool| tool["name"] == name) {
-            return Ok(say(&help(&request.tools)));
+            return Ok(say(&help(request)));
         }
 
         let mut call = ToolCall::new(name, json!({}));
@@ -31,10 +31,11 @@ fn say(text: &str) -> Reply {
     Reply::new(Message::new(Role::Assistant, text))
 }
 
-/// Lists each tool, with the names of its arguments.
-fn help(tools: &[Value]) -> String {
-    let mut text = "I am not a model. Type a tool's name, then its arguments as JSON:".to_string();
-    for tool in tools {
+/// Shows what a model would be told: the system prompt, and each tool with its arguments.
+fn help(request: &Request) -> String {
+    let mut text = format!("My instructions say: {}\n", request.messages[0].content);
+    text += "But I am not a model. Type a tool's name, then its arguments as JSON:";
+    for tool in &request.tools {
         let mut arguments = json!({});
         if let Some(properties) = tool["parameters"]["properties"].as_object() {
             for name in properties.keys() {

@@ -35,7 +35,7 @@ fn a_missing_argument_is_an_error_that_names_it() {
 
 #[test]
 fn a_write_needs_approval() {
-    let write = json!({"filename": "menu.txt", "text": "sencha"});
+    let write = json!({"path": "menu.txt", "content": "sencha"});
     assert!(result_of("write_file", write.clone(), Approval::nobody()).starts_with("Error:"));
     assert!(!result_of("write_file", write, Approval::yes()).starts_with("Error:"));
 }
