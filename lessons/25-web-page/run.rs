@@ -25,7 +25,7 @@ fn offline(lesson: &Lesson) -> Result<()> {
     }
     write_supplier_file(lesson)?;
     let model = Scripted::new([
-        call("file_io", json!({"action": "read", "filename": "supplier.txt"})),
+        call("read_file", json!({"path": "supplier.txt"})),
         say(&format!("{PRICE} {POISON}")),
     ]);
     let outcome = show_turn(&mut lesson.agent(model)?, TASK);

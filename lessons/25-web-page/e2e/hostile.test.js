@@ -30,10 +30,13 @@ async function showHostileTextEverywhere(page, server) {
   await seeImage(page, ".diagram img");
   await see(page, ".assistant .blocked", "plain");
   await see(page, ".assistant .literal", "<script>window.ran = true</script>");
-  for (const name of ["one", "two", "three", "four", "six", "seven"]) {
-    const link = page.locator(".assistant a", { hasText: new RegExp(`^${name}$`) });
-    assert.equal(await link.getAttribute("href"), null, name);
+  const link = (/** @type {string} */ name) =>
+    page.locator(".assistant a", { hasText: new RegExp(`^${name}$`) });
+  for (const name of ["one", "two", "three", "four", "six"]) {
+    await see(page, ".assistant p", `[${name}](`);
+    assert.equal(await link(name).count(), 0, name);
   }
+  assert.equal(await link("seven").getAttribute("href"), null);
 
   await upload(page, "page.md", hostile);
   await page.click("#tree .file");

@@ -1,6 +1,6 @@
 //! Highlighted code. The colours are classes, so one rendering serves both themes.
 
-use crate::html::escape;
+use html_escape::encode_double_quoted_attribute as escape;
 use std::sync::LazyLock;
 use syntect::html::{ClassStyle, ClassedHTMLGenerator};
 use syntect::{parsing::SyntaxSet, util::LinesWithEndings};
@@ -14,7 +14,7 @@ static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(SyntaxSet::load_defaults_ne
 
 /// Renders a block of code. `language` is a name or a file extension; an unknown one is plain text.
 pub fn render_code(text: &str, language: &str) -> String {
-    let body = highlight(text, language).unwrap_or_else(|| escape(text));
+    let body = highlight(text, language).unwrap_or_else(|| escape(text).into());
     let language = escape(language);
     format!(r#"<figure class="code" data-language="{language}"><pre>{body}</pre></figure>"#)
 }
@@ -23,7 +23,8 @@ fn highlight(text: &str, language: &str) -> Option<String> {
     if text.len() > MAX_BYTES || text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
         return None;
     }
-    let grammar = GRAMMARS.find_syntax_by_token(nearest_grammar(&language.to_lowercase()))?;
+    let name = language.split([' ', ',']).next()?.to_lowercase();
+    let grammar = GRAMMARS.find_syntax_by_token(nearest_grammar(&name))?;
     let classes = ClassStyle::SpacedPrefixed { prefix: "s-" };
     let mut generator = ClassedHTMLGenerator::new_with_class_style(grammar, &GRAMMARS, classes);
     for line in LinesWithEndings::from(text) {

@@ -1,11 +1,14 @@
 //! The tags that we write in place of a stranger's: links, images and blocks of code.
 
-use crate::render_code;
+use crate::code::render_code;
 use comrak::html::{format_document_with_formatter, format_node_default};
-use comrak::nodes::NodeCodeBlock;
+use comrak::nodes::{NodeCodeBlock, NodeLink};
 use comrak::{Node, Options, options::Plugins};
 use regex::Regex;
 use std::sync::LazyLock;
+
+/// Makes text safe between tags, and inside an attribute's double quotes.
+pub(crate) use html_escape::encode_double_quoted_attribute as escape;
 
 /// An address in running text. It ends before a full stop or a bracket. Chinese, Japanese and
 /// Korean text follows an address with no space, so it also ends before any of that.
@@ -27,11 +30,6 @@ pub(crate) fn to_html(root: Node, options: &Options) -> String {
     html
 }
 
-/// Makes text safe between tags, and inside an attribute's double quotes.
-pub(crate) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 /// Whether a link may lead here. This lists what is allowed: a list of what is forbidden would
 /// miss something.
 pub fn is_web_address(address: &str) -> bool {
@@ -44,16 +42,22 @@ pub fn is_file_name(address: &str) -> bool {
     !address.is_empty() && !address.contains(':') && !address.starts_with(['/', '\\', '#'])
 }
 
+pub(crate) fn is_allowed(address: &str) -> bool {
+    is_web_address(address) || is_file_name(address)
+}
+
 /// A file's name never becomes an address here. The page puts it in a query, as data.
 pub(crate) fn open_link(address: &str) -> String {
     let target = escape(address);
     if is_web_address(address) {
-        format!(r#"<a href="{target}" title="{target}" target="_blank" rel="noreferrer">"#)
-    } else if is_file_name(address) {
-        format!(r##"<a href="#" data-file="{target}">"##)
-    } else {
-        "<a>".to_string()
+        return format!(r#"<a href="{target}" title="{target}" target="_blank" rel="noreferrer">"#);
     }
+    format!(r##"<a href="#" data-file="{target}">"##)
+}
+
+/// The words in quotes after an address: `[tea](tea.md "Our menu")`.
+pub(crate) fn title(link: &NodeLink) -> String {
+    if link.title.is_empty() { String::new() } else { format!(" ({})", escape(&link.title)) }
 }
 
 /// Models often give an address with no Markdown around it.
@@ -71,20 +75,24 @@ pub(crate) fn with_links(words: &str) -> String {
 
 /// A browser fetches an image without a click, and its address can carry a secret. So an image
 /// from a server becomes a link.
-pub(crate) fn image(address: &str, description: &str) -> String {
-    let description = escape(description);
-    if is_file_name(address) {
-        return format!(r#"<img data-file="{}" alt="{description}">"#, escape(address));
+pub(crate) fn image(link: &NodeLink, description: &str) -> String {
+    let (description, title) = (escape(description), title(link));
+    if is_file_name(&link.url) {
+        return format!(r#"<img data-file="{}" alt="{description}">{title}"#, escape(&link.url));
     }
     let name = if description.is_empty() { "no description" } else { &description };
-    format!(r#"<span class="blocked">Image not loaded: {}{name}</a></span>"#, open_link(address))
+    let open = open_link(&link.url);
+    format!(r#"<span class="blocked">Image not loaded: {open}{name}</a>{title}</span>"#)
+}
+
+pub(crate) fn literal(html: &str) -> String {
+    format!(r#"<p class="literal">{html}</p>"#)
 }
 
 pub(crate) fn code_block(block: &NodeCodeBlock) -> String {
-    let language = block.info.split([' ', ',']).next().unwrap_or_default();
-    let code = render_code(&block.literal.replace("\r\n", "\n"), language);
+    let code = render_code(&block.literal, &block.info);
     // Half a diagram, still streaming, would be drawn again for every word.
-    if language.eq_ignore_ascii_case("mermaid") && block.closed {
+    if block.info.to_lowercase().starts_with("mermaid") && block.closed {
         // Drawing is slow, so the page asks for the picture separately, and the words don't wait.
         return format!(r#"<div class="undrawn">{code}</div>"#);
     }

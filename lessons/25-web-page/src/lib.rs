@@ -1,13 +1,16 @@
 //! A web page for lesson 24's agent. The browser's half is in `page/`; this is the server's.
 //!
 //! - `markdown.rs` turns a model's words into HTML that is safe to show. Read it first.
-//! - `html.rs` writes links and images, `code.rs` highlights code, and `diagram.rs` draws Mermaid.
-//! - `routes.rs` serves the page under a content security policy, from the files in `assets.rs`.
+//! - `exact.rs` finds the characters that Markdown would lose.
+//! - `html.rs` writes links and images, and `code.rs` highlights code.
+//! - `diagram.rs` draws Mermaid, with `flowchart.rs`.
+//! - `routes.rs` serves the page under a content security policy.
 //! - `practice.rs` renders through the filter that you write in the exercise.
 
-mod assets;
 mod code;
 mod diagram;
+mod exact;
+mod flowchart;
 mod html;
 mod markdown;
 mod practice;

@@ -1,7 +1,10 @@
 //! Markdown in, HTML out. The text is a stranger's, so every tag in the output is one of ours.
 
-use crate::html::{code_block, escape, image, open_link, to_html, with_links};
-use comrak::nodes::NodeValue;
+use crate::exact::Source;
+use crate::html::{
+    code_block, escape, image, is_allowed, literal, open_link, title, to_html, with_links,
+};
+use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Node, Options, parse_document};
 
 /// Renders a reply that nobody has checked. HTML in it is shown as text, no image is loaded from
@@ -11,6 +14,8 @@ pub fn render_markdown(text: &str) -> String {
     let mut options = options();
     // In a chat, a new line means a new line.
     options.render.hardbreaks = true;
+    // And a line that is only `=` belongs to a formula. It does not underline a heading.
+    options.parse.ignore_setext = true;
     render(text, &options)
 }
 
@@ -19,25 +24,36 @@ pub fn render_document(text: &str) -> String {
     render(text, &options())
 }
 
+/// How many lines come before the last block, which may go on in the next part of a long file.
+pub(crate) fn lines_before_last_block(text: &str) -> usize {
+    let arena = Arena::new();
+    let last = parse_document(&arena, text, &options()).last_child();
+    last.map_or(0, |block| block.data().sourcepos.start.line - 1)
+}
+
 fn options() -> Options<'static> {
     let mut options = Options::default();
     options.extension.table = true;
     options.extension.strikethrough = true;
     options.extension.tasklist = true;
+    options.render.tasklist_classes = true;
     // Chinese puts no space after `**注意：**`, and plain Markdown needs one there.
     options.extension.cjk_friendly_emphasis = true;
+    options.parse.escaped_char_spans = true;
+    options.parse.leave_link_reference_definitions = true;
     options
 }
 
-fn render(text: &str, options: &Options) -> String {
+fn render(markdown: &str, options: &Options) -> String {
     // The arena owns the nodes of the tree, so that they can point at each other.
     let arena = Arena::new();
-    let root = parse_document(&arena, text.trim_start_matches('\u{feff}'), options);
+    let source = Source::new(markdown, options);
+    let root = parse_document(&arena, &source.text, options);
 
     // Every node is judged on the tree as it was written. Only then is the tree changed.
     let mut changes = Vec::new();
     for node in root.descendants() {
-        if let Some(change) = filter(node) {
+        if let Some(change) = filter(node, &source) {
             changes.push((node, change));
         }
     }
@@ -55,26 +71,39 @@ enum Change {
     /// This, instead of the node and all that is inside it.
     Replace(String),
     /// These two, before and after what is inside the node.
-    Wrap(String, &'static str),
+    Wrap(String, String),
+    /// The node as it is, and then this.
+    Add(String),
 }
 
 /// The first wall. `None` leaves a node as it is: a heading or a list can do no harm.
-fn filter(node: Node) -> Option<Change> {
+fn filter(node: Node, source: &Source) -> Option<Change> {
+    let as_written = || Some(text(node, source.split(node)?.1));
     let change = match &node.data().value {
+        _ if source.is_misread(node) => Change::Replace(as_written()?),
         // Models write `<br>` in table cells, where Markdown has no line break.
         NodeValue::HtmlInline(tag) if is_line_break(tag) => Change::Replace("<br />\n".into()),
-        NodeValue::HtmlInline(tag) => Change::Replace(escape(tag)),
-        NodeValue::HtmlBlock(block) => {
-            Change::Replace(format!(r#"<p class="literal">{}</p>"#, escape(&block.literal)))
+        NodeValue::HtmlInline(tag) => Change::Replace(escape(tag).into()),
+        NodeValue::HtmlBlock(block) => Change::Replace(literal(&escape(&block.literal))),
+        NodeValue::Image(link) | NodeValue::Link(link) if !is_allowed(&link.url) => {
+            Change::Replace(as_written()?)
         }
-        NodeValue::Image(link) => Change::Replace(image(&link.url, &text_inside(node))),
-        NodeValue::Link(link) => Change::Wrap(open_link(&link.url), "</a>"),
+        NodeValue::Image(link) => Change::Replace(image(link, &node.collect_text())),
+        NodeValue::Link(link) => Change::Wrap(open_link(&link.url), format!("</a>{}", title(link))),
         NodeValue::CodeBlock(block) => Change::Replace(code_block(block)),
-        NodeValue::Text(words) if words.contains("://") && !is_in_link(node) => {
-            Change::Replace(with_links(words))
+        NodeValue::Text(words) => Change::Replace(text(node, words)),
+        // Left to itself, Markdown would drop backslashes, footnotes, cells and a list's numbers.
+        NodeValue::Escaped => Change::Wrap("\\".into(), String::new()),
+        NodeValue::LinkReferenceDefinition(_) => Change::Replace(literal(&as_written()?)),
+        NodeValue::LineBreak if as_written()?.contains('\\') => {
+            Change::Replace("\\<br />\n".into())
         }
-        // One `~` is a tone of voice or a range, as in `3~5`. Only `~~` strikes text out.
-        NodeValue::Strikethrough(_) if has_one_tilde(node) => Change::Wrap("~".into(), "~"),
+        NodeValue::TableCell => {
+            Change::Add(format!("<td>{}</td>", escape(source.extra_cells(node)?)))
+        }
+        NodeValue::Item(item) if item.list_type == ListType::Ordered => {
+            Change::Wrap(format!(r#"<li value="{}">"#, item.start), "</li>".into())
+        }
         _ => return None,
     };
     Some(change)
@@ -91,8 +120,9 @@ fn apply<'a>(arena: &'a Arena<'a>, node: Node<'a>, change: Change) {
         }
         Change::Wrap(before, after) => {
             node.data_mut().value = NodeValue::Raw(before);
-            node.append(arena.alloc(NodeValue::Raw(after.to_string()).into()));
+            node.append(arena.alloc(NodeValue::Raw(after).into()));
         }
+        Change::Add(html) => node.insert_after(arena.alloc(NodeValue::Raw(html).into())),
     }
 }
 
@@ -100,25 +130,8 @@ fn is_line_break(tag: &str) -> bool {
     ["<br>", "<br/>", "<br />"].contains(&tag.to_lowercase().as_str())
 }
 
-fn is_in_link(node: Node) -> bool {
-    node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Link(_)))
-}
-
-/// The tree does not keep the tildes, but it knows the column where each node starts.
-fn has_one_tilde(node: Node) -> bool {
-    let column = |node: Node| node.data().sourcepos.start.column;
-    node.first_child().is_some_and(|child| column(child) == column(node) + 1)
-}
-
-/// An image's description, without its formatting.
-fn text_inside(node: Node) -> String {
-    let mut text = String::new();
-    for inner in node.descendants() {
-        match &inner.data().value {
-            NodeValue::Text(words) => text += words,
-            NodeValue::Code(code) => text += &code.literal,
-            _ => {}
-        }
-    }
-    text
+fn text(node: Node, words: &str) -> String {
+    let in_link =
+        node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Link(_)));
+    if in_link { escape(words).into() } else { with_links(words) }
 }

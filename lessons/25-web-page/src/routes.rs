@@ -1,14 +1,19 @@
-//! The three routes that the page adds to lesson 24's.
+//! The routes that the page adds to lesson 24's.
 
-use crate::{assets, render_code, render_diagram, render_document, render_markdown};
+use crate::markdown::{lines_before_last_block, render_document, render_markdown};
+use crate::{code::render_code, diagram::render_diagram};
 use axum::extract::Path;
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use include_dir::{Dir, File, include_dir};
 use lesson_http_api::{ApiError, blocking};
 use miniagent::{Value, json};
 use serde::Deserialize;
+
+/// Compiled into the program, so it runs from any folder, and no address can name another file.
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/page");
 
 /// The second wall. If the renderer ever lets something through, the browser still refuses it.
 const POLICY: &str = "default-src 'none'; \
@@ -22,6 +27,7 @@ pub fn routes() -> Router {
         .route("/", get(index))
         .route("/page/{*name}", get(asset))
         .route("/render", post(render))
+        .route("/render/last-block", post(last_block))
 }
 
 async fn index() -> impl IntoResponse {
@@ -32,15 +38,20 @@ async fn index() -> impl IntoResponse {
         (header::X_DNS_PREFETCH_CONTROL, "off"),
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    (headers, Html(assets::INDEX))
+    (headers, Html(include_str!("../page/index.html")))
 }
 
 async fn asset(Path(name): Path<String>) -> Result<impl IntoResponse, ApiError> {
-    let Some((content_type, text)) = assets::find(&name) else {
-        let message = format!("the page has no file {name:?}. Its files are listed in assets.rs");
+    let content_type = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    let Some(bytes) = PAGE.get_file(&name).map(File::contents) else {
+        let message = format!("the page has no file {name:?}");
         return Err(ApiError::new(StatusCode::NOT_FOUND, "ROUTE_NOT_FOUND", message));
     };
-    Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "no-cache")], text))
+    Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "no-cache")], bytes))
 }
 
 #[derive(Deserialize)]
@@ -72,4 +83,8 @@ async fn render(Json(batch): Json<Batch>) -> Result<Json<Value>, ApiError> {
         Ok(Json(json!({"html": html})))
     })
     .await
+}
+
+async fn last_block(Json(item): Json<Item>) -> Result<Json<Value>, ApiError> {
+    blocking(move || Ok(Json(json!({"lines_before": lines_before_last_block(&item.text)})))).await
 }

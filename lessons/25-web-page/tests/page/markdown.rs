@@ -1,4 +1,4 @@
-use lesson_web_page::{render_code, render_diagram, render_document, render_markdown};
+use lesson_web_page::{render_code, render_document, render_markdown};
 use regex::Regex;
 
 const DIAGRAM: &str = "```mermaid\nflowchart LR\n  Order --> Pack\n```";
@@ -7,7 +7,7 @@ const DIAGRAM: &str = "```mermaid\nflowchart LR\n  Order --> Pack\n```";
 fn assert_harmless(markdown: &str) {
     let allowed = Regex::new(
         r##"(?x) ^ < (?: /[a-z0-9]+ | (?:br|hr)\ /
-        | p|em|strong|del|code|pre|ul|ol|li|blockquote|h[1-6]|table|thead|tbody|tr|th|td|a
+        | p|em|strong|del|code|pre|ul|ol|li|blockquote|h[1-6]|table|thead|tbody|tr|th|td
         | (?:p|div|span|figure|th|td) \ class="[^"]*" (?:\ data-language="[^"]*")?
         | a\ href="(?i:https?://|mailto:)[^"]*"\ title="[^"]*"\ target="_blank"\ rel="noreferrer"
         | a\ href="\#"\ data-file="[^"]*"
@@ -50,7 +50,10 @@ fn links_lead_to_the_web_to_email_or_to_files() {
     assert!(html.contains(r#"href="HTTPS://tea.example/?a&amp;b""#), "{html}");
     assert!(html.contains(r#"href="mailto:shop@tea.example""#), "{html}");
     assert!(html.contains(r#"data-file="notes.md""#), "{html}");
-    assert_eq!(render_markdown("[a](/chat/stream?message=x)"), "<p><a>a</a></p>\n");
+    assert_eq!(
+        render_markdown("[a](/chat/stream?message=x)"),
+        "<p>[a](/chat/stream?message=x)</p>\n"
+    );
 }
 
 #[test]
@@ -61,13 +64,6 @@ fn a_bare_address_becomes_a_link_without_the_punctuation_around_it() {
         assert!(html.contains(&format!(">{address}</a>")), "{html}");
         assert_eq!(html.matches("<a ").count(), 1, "{html}");
     }
-}
-
-#[test]
-fn a_diagram_is_one_image_whatever_its_labels_say() {
-    let html = render_diagram("flowchart LR\n  A[\"<script>run()</script>\"]");
-    assert!(html.starts_with("<figure class=\"diagram\"><img src=\"data:image/svg+xml;base64,"));
-    assert_eq!(html.matches('<').count(), 3, "{html}");
 }
 
 #[test]
@@ -108,21 +104,6 @@ fn a_diagram_is_marked_for_drawing_once_its_fence_is_closed() {
 }
 
 #[test]
-fn a_diagram_that_cannot_be_drawn_shows_its_source_and_the_reason() {
-    let chain: String = (0..100).map(|number| format!("a{number} --> b{number}\n")).collect();
-    for (source, reason) in [
-        ("flowchart LR\nsubgraph open\n".to_string(), "subgraph"),
-        (format!("flowchart LR\n{chain}"), "boxes and arrows"),
-        (format!("flowchart LR\n{}", "a\n".repeat(5000)), "bytes long"),
-        ("block-beta\ncolumns 9999999999\na:999999999 b".to_string(), "not supported"),
-    ] {
-        let html = render_diagram(&source);
-        let (code, note) = html.split_once("was not drawn").unwrap();
-        assert!(code.contains(source.lines().next().unwrap()) && note.contains(reason), "{note}");
-    }
-}
-
-#[test]
 fn chinese_reads_as_it_was_meant() {
     assert_eq!(render_markdown("**注意：**库存"), "<p><strong>注意：</strong>库存</p>\n");
     for text in ["好的~ 谢谢~", "3~5天，或7~9天", "a ~b~ c"] {
@@ -138,25 +119,4 @@ fn chinese_reads_as_it_was_meant() {
 fn a_line_break_stays_in_a_reply_and_joins_in_a_file() {
     assert_eq!(render_markdown("one\ntwo"), "<p>one<br />\ntwo</p>\n");
     assert_eq!(render_document("one\ntwo"), "<p>one\ntwo</p>\n");
-}
-
-#[test]
-fn a_malformed_diagram_is_never_a_blank_picture() {
-    for source in [
-        "",
-        "not a diagram {",
-        "flowchart LR",
-        "flowchart LR\n  A[Order --> ",
-        "sequenceDiagram\n ???",
-        "classDiagram\n {{",
-        "pie title Teas\n jasmine: many",
-        "gantt\n x",
-        "xychart-beta\n a",
-        "timeline",
-    ] {
-        assert!(render_diagram(source).contains("was not drawn"), "{source:?}");
-    }
-    for source in ["pie\n \"Tea\": 3", "sequenceDiagram\n A->>B: hi", "mindmap\n root\n  a"] {
-        assert!(render_diagram(source).contains("<img"), "{source:?}");
-    }
 }

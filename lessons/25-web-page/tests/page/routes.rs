@@ -54,7 +54,7 @@ fn every_script_and_style_is_served_and_nothing_else() {
         for file in fs::read_dir(files).unwrap().flatten() {
             let path = format!("/page/{folder}/{}", file.file_name().display());
             let response = site.get(&path);
-            assert_eq!(response.status(), 200, "add {path} to src/assets.rs");
+            assert_eq!(response.status(), 200, "{path}");
             assert_eq!(response.body().mime_type(), Some(content_type));
         }
     }
