@@ -121,7 +121,7 @@ pageTest(
     await page.locator(".ending").nth(1).waitFor({ state: "attached" });
     assert.equal(await page.locator(".ending button").count(), 1, "no answer, so nothing to copy");
     await send(page, "Write a to first.md");
-    await press(page, "Always allow file_io write");
+    await press(page, "Always allow write_file");
     await chat(page, "Write a to second.md");
     assert.deepEqual(fs.readdirSync(server.file(page, "")).sort(), ["first.md", "second.md"]);
   },

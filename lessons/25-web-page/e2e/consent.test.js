@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { chat, gone, pageTest, press, see, seeStates, send, upload } from "./harness.js";
+import { chat, gone, isInSight, pageTest, press, see, seeStates, send, upload } from "./harness.js";
 import { callsThenFinish, withSubagent } from "./model.js";
 
 /** @import {Page} from "playwright-core" */
@@ -211,4 +211,89 @@ pageTest(
     assert(!overflows);
   },
   { script: clerkWrites, viewport: { width: 320, height: 640 } },
+);
+
+pageTest(
+  "a long diff is shown from its start, and its answers stay in sight",
+  async (page) => {
+    await send(page, "Go");
+    await see(page, ".approval button:not([aria-disabled])");
+    for (const part of ["header", ".primary", "input"]) {
+      assert(await isInSight(page, `.approval ${part}`), part);
+    }
+    await page.mouse.move(180, 300);
+    await page.mouse.wheel(0, 10_000);
+    await page.waitForFunction(() => {
+      const last = document.querySelector(".approval .diff > :last-child");
+      const answers = document.querySelector(".approval footer");
+      return (
+        last &&
+        answers &&
+        last.getBoundingClientRect().bottom <= answers.getBoundingClientRect().top
+      );
+    });
+  },
+  {
+    viewport: { width: 360, height: 700 },
+    script: callsThenFinish(["write_file", { path: "a.sh", content: lines.join("\n") }]),
+  },
+);
+
+pageTest(
+  "a refusal's words reach the model, and stay in the chat",
+  async (page, server, model) => {
+    await send(page, "Go");
+    await see(page, ".approval button:not([aria-disabled])");
+    await page.press(".approval input", "Enter"); // with no words, this answers nothing
+    await page.fill(".approval input", "no, put the <b>separator</b> first");
+    await page.keyboard.press("Enter");
+    await see(page, ".assistant", "Finished.");
+    await seeStates(page, ["refused"]);
+    assert.match(model.requests[1].at(-1)?.content ?? "", /put the <b>separator<\/b> first/);
+    assert(!fs.existsSync(server.file(page, "a.txt")));
+    await page.reload();
+    await see(page, ".reason", "no, put the <b>separator</b> first");
+  },
+  { script: callsThenFinish(["write_file", { path: "a.txt", content: "tea" }]) },
+);
+
+pageTest("a file that changes during a question brings a new question", async (page, server) => {
+  await send(page, "Write tea to a.txt");
+  await see(page, ".approval .added", "tea");
+  fs.writeFileSync(server.file(page, "a.txt"), "mine");
+  await press(page, "Approve");
+  await see(page, ".approval .warning", "The file has changed");
+  await see(page, ".approval .removed", "mine");
+  await press(page, "Refuse");
+  await seeStates(page, ["refused"]);
+  assert.equal(fs.readFileSync(server.file(page, "a.txt"), "utf8"), "mine");
+});
+
+pageTest(
+  "Undo, pressed or typed, puts a file back and is not sent to the model",
+  async (page, server, model) => {
+    await upload(page, "a.txt", "sencha");
+    await page.click("#tree .file");
+    const ways = [
+      () => press(page, "Undo"),
+      () => page.fill("#message", "/undo").then(() => page.press("#message", "Enter")),
+    ];
+    for (const [index, undo] of ways.entries()) {
+      await chat(page, "Go");
+      await see(page, "#preview pre", "oolong");
+      await undo();
+      await page.locator(".undone", { hasText: "a.txt" }).nth(index).waitFor();
+      await see(page, "#preview pre", "sencha");
+      assert.equal(fs.readFileSync(server.file(page, "a.txt"), "utf8"), "sencha");
+    }
+    assert.equal(model.requests.length, 4);
+    assert.equal(await page.inputValue("#message"), "");
+  },
+  {
+    flags: ["--yes"],
+    script: callsThenFinish([
+      "edit_file",
+      { path: "a.txt", old_text: "sencha", new_text: "oolong" },
+    ]),
+  },
 );

@@ -175,6 +175,18 @@ export function seeImage(page, selector) {
   return page.waitForFunction(loaded, selector);
 }
 
+/**
+ * Whether a click in the middle of this would reach it, with no scrolling.
+ * @param {Page} page
+ * @param {string} selector
+ */
+export function isInSight(page, selector) {
+  return page.locator(selector).evaluate((node) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+}
+
 /** @param {Page} page */
 export function clipboard(page) {
   return page.evaluate(() => navigator.clipboard.readText());

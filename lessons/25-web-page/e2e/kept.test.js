@@ -7,7 +7,7 @@ import { callsThenFinish, withSubagent } from "./model.js";
 
 pageTest(
   "a stopped answer is kept, and the chat goes on with a model that demands alternating roles",
-  async (page, server) => {
+  async (page, server, model) => {
     await send(page, "Story");
     await see(page, ".assistant", "Once upon");
     await page.keyboard.press("Escape");
@@ -15,6 +15,8 @@ pageTest(
     await assertKept(page, server);
     await chat(page, "Hello");
     await see(page, ".assistant", "Hi.");
+    const said = model.requests.at(-1)?.find(({ role }) => role === "assistant");
+    assert.match(said?.content ?? "", /^Once upon/);
   },
   { script: ({ last }) => (last === "Story" ? { say: "Once upon", hang: true } : { say: "Hi." }) },
 );
@@ -147,5 +149,64 @@ pageTest(
     server.flags = ["--data", `${server.data}/other`];
     await server.start();
     await see(page, "#moved", `Your earlier chats are safe in ${server.data}.`);
+  },
+);
+
+pageTest("two tabs keep their own drafts, and a closed tab's is not lost", async (page) => {
+  await chat(page, "Echo hello");
+  const openTab = async () => {
+    const tab = await page.context().newPage();
+    await tab.goto(page.url());
+    await see(tab, ".assistant");
+    return tab;
+  };
+  const other = await openTab();
+  await other.fill("#message", "from the other tab");
+  await page.fill("#message", "from this tab");
+  await other.reload();
+  assert.equal(await other.inputValue("#message"), "from the other tab");
+
+  await other.close();
+  await chat(page, "Echo sent");
+  await page.reload();
+  assert.equal(await page.inputValue("#message"), "");
+  assert.equal(await (await openTab()).inputValue("#message"), "from the other tab");
+});
+
+pageTest(
+  "an answer that a crash cut short is rendered when the server is back",
+  async (page, server) => {
+    // The server dies between sending the words and rendering them.
+    const asked = new Promise((resolve) => page.route("**/render", resolve, { times: 1 }));
+    await send(page, "Story");
+    const request = await asked;
+    await server.kill();
+    await request.abort();
+    await see(page, "#offline");
+    await server.start();
+    await see(page, ".problem");
+    await see(page, ".assistant strong", "Once");
+  },
+  { script: () => ({ say: "**Once** upon", hang: true }) },
+);
+
+pageTest(
+  "Try again after a crash does not run a finished command again",
+  async (page, server, model) => {
+    await send(page, "Go");
+    await seeStates(page, ["done", "running"]);
+    await server.kill();
+    await server.start();
+    await press(page, "Try again");
+    await see(page, ".assistant", "Finished.");
+    assert.equal(model.requests.length, 2);
+    assert.equal(fs.readFileSync(server.file(page, "paid.txt"), "utf8").trim(), "paid");
+  },
+  {
+    flags: ["--yes"],
+    script: callsThenFinish(
+      ["exec", { command: "echo paid >> paid.txt" }],
+      ["exec", { command: "sleep 50" }],
+    ),
   },
 );

@@ -38,3 +38,16 @@ pageTest("Copy works while its block of code streams", async (page) => {
   assert.match(await clipboard(page), /^tins = 1\n/);
   await see(page, "#stop");
 });
+
+pageTest("a Chinese table cell is not squeezed by a long one beside it", async (page) => {
+  await chat(
+    page,
+    `Echo | 名称 | 说明 |\n|-|-|\n| 茉莉花茶 | ${"Sells well in May. ".repeat(30)} |`,
+  );
+  const lines = await page.locator(".assistant td", { hasText: "茉莉" }).evaluate((cell) => {
+    const words = new Range();
+    words.selectNodeContents(cell);
+    return words.getClientRects().length;
+  });
+  assert.equal(lines, 1);
+});

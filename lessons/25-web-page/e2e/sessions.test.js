@@ -164,3 +164,22 @@ pageTest("a dark theme is in place before the page's modules have loaded", async
   assert.equal(await background(), dark);
   assert.notEqual(dark, "rgb(255, 255, 255)");
 });
+
+pageTest("a rename goes on while its chat moves to the top", async (page, server) => {
+  for (const name of ["old", "middle", "new"]) {
+    await page.request.post(`${server.url}/chat`, { data: { session_id: name, message: name } });
+  }
+  await see(page, "#sessions li:nth-child(3)", "old");
+  await page.locator("#sessions li", { hasText: "old" }).getByLabel("Rename").press("Enter");
+  await page.keyboard.type("Ord");
+  await page.request.post(`${server.url}/chat`, { data: { session_id: "old", message: "Echo" } });
+  await see(page, "#sessions li:first-child input");
+  await page.keyboard.type("ers");
+  await page.keyboard.press("Enter");
+  await see(page, "#sessions a", "Orders");
+  assert.deepEqual(await page.locator("#sessions .grow").allInnerTexts(), [
+    "Orders",
+    "new",
+    "middle",
+  ]);
+});

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { chat, gone, pageTest, press, see, seeStates, send } from "./harness.js";
-import { withSubagent } from "./model.js";
+import { callsThenFinish, withSubagent } from "./model.js";
 
 pageTest(
   "a command that fails is shown as failed",
@@ -62,4 +62,56 @@ pageTest(
     assert.equal(model.requests.length, sent);
   },
   { script: () => ({ status: 429, retryAfter: 3, say: "slow down" }) },
+);
+
+pageTest(
+  "a stopped reply's tokens are counted, and marked as an estimate",
+  async (page) => {
+    await chat(page, "Hello");
+    await see(page, "#tokens", /^110 tokens/);
+    await send(page, "Story");
+    await see(page, ".assistant", "Once upon");
+    await page.keyboard.press("Escape");
+    await see(page, ".ending", /about [\d,]+ tokens/);
+    await see(page, "#tokens", /^about /);
+    assert(Number((await page.innerText("#tokens")).replace(/\D/g, "")) > 110);
+  },
+  { script: ({ last }) => (last === "Story" ? { say: "Once upon", hang: true } : { say: "Hi." }) },
+);
+
+/** @param {number} id */
+function isAlive(id) {
+  try {
+    return process.kill(id, 0);
+  } catch {
+    return false;
+  }
+}
+
+pageTest(
+  "commands in the background are listed, and End and Stop end them",
+  async (page, server) => {
+    await chat(page, "Go");
+    await page.reload();
+    await see(page, "#commands li", "two.pid");
+    const ids = ["one.pid", "two.pid"].map((name) =>
+      Number(fs.readFileSync(server.file(page, name))),
+    );
+    assert.deepEqual(ids.map(isAlive), [true, true]);
+
+    await page.locator("#commands li", { hasText: "one.pid" }).getByText("End").click();
+    await gone(page, "#commands li:nth-child(2)");
+    assert.deepEqual(ids.map(isAlive), [false, true]);
+    await press(page, "Stop");
+    await gone(page, "#commands li");
+    await gone(page, "#stop");
+    assert.deepEqual(ids.map(isAlive), [false, false]);
+  },
+  {
+    flags: ["--yes"],
+    script: callsThenFinish(
+      ["exec", { command: "echo $$ > one.pid; exec sleep 50", yield_time_ms: 500 }],
+      ["exec", { command: "echo $$ > two.pid; exec sleep 50", yield_time_ms: 500 }],
+    ),
+  },
 );

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { chat, pageTest, press, see } from "./harness.js";
-import { HeldWords, withSubagent } from "./model.js";
+import { chat, pageTest, press, see, send } from "./harness.js";
+import { HeldWords, callsThenFinish, withSubagent } from "./model.js";
 
 /** @import {Page} from "playwright-core" */
 
@@ -69,4 +69,75 @@ pageTest(
       counted.map((_, index) => index + 1),
     );
   },
+);
+
+pageTest("no Cancel moves while subagents stream", async (page) => {
+  await press(page, "Subagents");
+  await chat(page, "Start a subagent for 300 seconds");
+  await chat(page, "Start a subagent for 299 seconds");
+  await see(page, "#subagent-counts", "2 running");
+  const places = () =>
+    page.$$eval(".subagent .task button", (all) => all.map((one) => one.getBoundingClientRect().y));
+  const before = await places();
+  assert.equal(before.length, 2);
+  await see(page, ".subagent:first-child .output", "Shelf 40:");
+  assert.deepEqual(await places(), before);
+});
+
+/**
+ * The states of the subagent's calls, which a reload must not change.
+ * @param {Page} page
+ * @param {string[]} states
+ */
+async function assertCancelledWith(page, states) {
+  await press(page, "Cancel");
+  for (const visit of ["live", "after a reload"]) {
+    await see(page, "#subagent-counts", "1 cancelled");
+    assert.deepEqual(await page.locator(".subagent .tool .state").allTextContents(), states, visit);
+    await page.reload();
+  }
+}
+
+const threeCalls = withSubagent(
+  callsThenFinish(
+    ["write_file", { path: "a.txt", content: "a" }],
+    ["exec", { command: "sleep 50" }],
+    ["write_file", { path: "b.txt", content: "b" }],
+  ),
+);
+
+pageTest(
+  "a cancelled subagent's calls show what each really did, and the model is told",
+  async (page, _, model) => {
+    await press(page, "Subagents");
+    await chat(page, "Go");
+    await see(page, ".subagent .tool:has-text('sleep 50') .state", "running");
+    await assertCancelledWith(page, ["done", "stopped", "not run"]);
+    await chat(page, "And?");
+    assert.match(model.requests.at(-1)?.at(-1)?.content ?? "", /Clerk.*cancelled/s);
+  },
+  { flags: ["--yes"], script: threeCalls },
+);
+
+pageTest(
+  "a subagent that is cancelled at a question has run nothing",
+  async (page) => {
+    await press(page, "Subagents");
+    await send(page, "Go");
+    await press(page, "Approve");
+    await see(page, ".approval", "sleep 50");
+    await assertCancelledWith(page, ["not run", "not run", "not run"]);
+  },
+  { script: threeCalls },
+);
+
+let sum = 0;
+pageTest(
+  "a subagent that runs out of steps is not shown as done",
+  async (page) => {
+    await press(page, "Subagents");
+    await chat(page, "Go");
+    await see(page, ".subagent > summary .state", /unfinished|failed/);
+  },
+  { script: withSubagent(() => ({ calls: [["calculator", { expression: `1+${sum++}` }]] })) },
 );

@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { chat, clipboard, gone, pageTest, press, see, seeImage, upload } from "./harness.js";
+import {
+  chat,
+  clipboard,
+  gone,
+  isInSight,
+  pageTest,
+  press,
+  see,
+  seeImage,
+  upload,
+} from "./harness.js";
 
 pageTest(
   "an upload is listed and previewed, and never replaces a file unasked",
@@ -145,15 +155,27 @@ pageTest("a preview stays fresh while its folder is closed", async (page, server
   await see(page, ".toast", /menu\.txt was not downloaded: there is no/);
 });
 
-pageTest("a long Markdown file is not cut inside a block of code", async (page) => {
-  const prose = "Tea is good.\n\n".repeat(4600);
-  await upload(page, "long.md", `${prose}\`\`\`\n${"# code\n\n".repeat(300)}\`\`\`\n\n# End\n`);
-  await page.click("#tree .file");
-  await page.click("#preview-more");
-  await see(page, "#preview h1", "End");
-  assert.equal(await page.locator("#preview h1").count(), 1);
-  assert.equal(await page.locator("#preview p").count(), 4600);
-});
+// Each block crosses the end of the first 64 KiB.
+for (const [kind, block, selector, number] of /** @type {const} */ ([
+  ["code", `\`\`\`\`\n${"# code\n\n```\n\n".repeat(300)}\`\`\`\``, "pre", 1],
+  ["loose list", "1. tea\n\n   more\n\n".repeat(300), "ol", 1],
+  ["table longer than a page", `| a |\n|-|\n${`| ${"tea ".repeat(20)}|\n`.repeat(900)}`, "td", 900],
+])) {
+  pageTest(`a long Markdown file is not cut inside a ${kind}`, async (page) => {
+    await upload(page, "long.md", `${"Tea is good.\n\n".repeat(4600)}${block}\n\n# End\n`);
+    await page.click("#tree .file");
+    await see(page, "#preview-more");
+    for (let pages = 2; await page.isVisible("#preview-more"); pages++) {
+      await page.click("#preview-more");
+      await page.locator(`#preview article:nth-child(${pages})`).waitFor({ state: "attached" });
+    }
+    await see(page, "#preview h1", "End");
+    await gone(page, "#preview .plain");
+    assert.equal(await page.locator("#preview h1").count(), 1);
+    assert.equal(await page.locator("#preview article > p").count(), 4600);
+    assert.equal(await page.locator(`#preview ${selector}`).count(), number);
+  });
+}
 
 pageTest("the keyboard moves through the tree, and closes a preview", async (page, server) => {
   await chat(page, "Echo hello");
@@ -185,3 +207,79 @@ pageTest("the keyboard moves through the tree, and closes a preview", async (pag
   await gone(page, "#preview");
   await see(page, "#tree :focus", "f2.txt");
 });
+
+/** @param {number} width */
+function blackSquare(width) {
+  const size = `width="${width}" height="${width}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size}><rect width="9" height="9"/></svg>`;
+}
+
+pageTest(
+  "an image follows its file wherever it is shown, and is visible in the dark",
+  async (page, server) => {
+    await upload(page, "chart.svg", blackSquare(20));
+    await upload(page, "report.md", "![chart](chart.svg)");
+    await chat(page, "Echo ![chart](chart.svg)");
+    let width = 20;
+    for (const name of ["report.md", "chart.svg"]) {
+      await page.click(`[data-path="${name}"]`);
+      await seeImage(page, "#preview-body img");
+      fs.writeFileSync(server.file(page, "chart.svg"), blackSquare((width += 10)));
+      const images = page.locator(".assistant img, #preview-body img");
+      await page.waitForFunction((width) => {
+        const fresh = [...document.images].filter((image) => image.naturalWidth === width);
+        return fresh.length === 2;
+      }, width);
+      for (const image of await images.all()) {
+        const behind = await image.evaluate((node) => getComputedStyle(node).backgroundImage);
+        assert.match(behind, /rgb\(242, 242, 242\)/);
+      }
+    }
+  },
+  { colorScheme: "dark" },
+);
+
+pageTest("a bad byte is marked, and the rest of the text is shown", async (page) => {
+  await upload(page, "menu.txt", Buffer.from("caf\xe9 au lait", "latin1"));
+  await upload(page, "other.txt", "tea");
+  await page.click('[data-path="menu.txt"]');
+  await see(page, "#preview pre", "caf\ufffd au lait");
+  await see(page, "#preview-damaged");
+  await page.click('[data-path="other.txt"]');
+  await see(page, "#preview pre", "tea");
+  await gone(page, "#preview-damaged");
+});
+
+pageTest("an error is shown in front of the full-screen preview", async (page, server) => {
+  await upload(page, "a.txt", "tea");
+  await page.click("#tree .file");
+  await press(page, "Full screen");
+  await server.kill();
+  await press(page, "Download");
+  await see(page, ".toast", "was not downloaded");
+  assert(await isInSight(page, ".toast"));
+  await page.keyboard.press("Escape");
+  await see(page, "#files #preview");
+  assert(await isInSight(page, ".toast"));
+});
+
+pageTest(
+  "a phone shows an upload's progress, and a reload asks first and names what it lost",
+  async (page) => {
+    await page.route("**/workspace/raw*", () => {});
+    await press(page, "Files");
+    await upload(page, "orders.csv", "sencha,4");
+    await upload(page, "stock.csv", "oolong,2");
+    await see(page, "#uploads li:has(progress)", "stock.csv");
+    await press(page, "Chat");
+    await see(page, "#uploads li:has(progress)", "uploading");
+
+    const asked = page.waitForEvent("dialog").then((question) => question.accept());
+    await Promise.all([asked, page.reload()]);
+    await see(page, ".toast", "Upload them again: orders.csv, stock.csv");
+    await page.reload();
+    await see(page, "#model", "Stand-in");
+    assert.equal(await page.locator(".toast").count(), 0);
+  },
+  { viewport: { width: 360, height: 700 } },
+);

@@ -1,14 +1,16 @@
 // Lesson 24's routes, as the page calls them. Its API.md describes each of these types.
 
 /**
- * @typedef {{prompt_tokens: number, completion_tokens: number, total_tokens: number}} Usage
+ * @typedef {{prompt_tokens: number, completion_tokens: number, total_tokens: number,
+ *   estimated?: boolean}} Usage
  * @typedef {{session_id: string, title: string, state: string, total_usage: Usage,
  *   workspace: string | null}} Summary
  * @typedef {{id: string, name: string, arguments: unknown}} Call
  * @typedef {{id: string, result: string, state: string, failure?: string}} Result
  * @typedef {Call & {approval_id: string, kind: string, diff: string | null,
- *   subagent: {task_id: string, label: string, folder: string} | null}} Question
+ *   asked_again?: boolean, subagent: {task_id: string, label: string, folder: string} | null}} Question
  * @typedef {{questions: Question[], always: string[]}} Approvals
+ * @typedef {{id: string | number, command: string}} Command
  * @typedef {{id: number, event: string, data: any}} Entry
  * @typedef {{task_id: string, label: string, event: string, data: any, seq: number,
  *   created_at: string}} Background

@@ -3,7 +3,7 @@
 import { address, json } from "./api.js";
 import { allArguments, diffView, leadingArguments, spelledOut } from "./call.js";
 import { settle } from "./clicks.js";
-import { announce, button, byId, count, element, iconButton } from "./dom.js";
+import { announce, button, byId, count, element, iconButton, isComposing } from "./dom.js";
 import { readFromTop } from "./scroll.js";
 
 /** @import {Approvals, Question} from "./api.js" */
@@ -59,7 +59,12 @@ function questionCard(session, question) {
   const folder = question.subagent?.folder ?? ".";
   if (folder !== ".") card.append(element("p", "note", "It works in ", spelledOut(folder)));
 
+  if (question.asked_again) {
+    card.append(element("p", "warning", "The file has changed, so the call would now do this."));
+  }
+
   if (question.diff) {
+    card.classList.add("change");
     const rest = element("summary", "note", "All arguments");
     card.append(leadingArguments(question.arguments), diffView(question.diff));
     card.append(element("details", "", rest, allArguments(question.arguments)));
@@ -67,17 +72,30 @@ function questionCard(session, question) {
     card.append(allArguments(question.arguments));
   }
 
+  card.append(answers(session, question));
+  return card;
+}
+
+/** @param {string} session @param {Question} question */
+function answers(session, question) {
   const url = address(session, `/approvals/${encodeURIComponent(question.approval_id)}`);
   const decide = (/** @type {string} */ decision) => () => json("POST", url, { decision });
+
+  const reason = element("input");
+  reason.placeholder = reason.ariaLabel = "Or refuse, and say what to do instead";
+  const refuse = button("Refuse", () =>
+    json("POST", url, { decision: "refuse", message: reason.value.trim() || undefined }),
+  );
+  reason.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !isComposing(event) && reason.value.trim()) refuse.click();
+  });
+
   const kind = question.kind.slice(0, 60);
-  const buttons = [
-    button("Approve", decide("allow"), "primary"),
-    button("Refuse", decide("refuse")),
-    button(`Always allow ${kind}`, decide("always")),
-  ];
+  const always = button(`Always allow ${kind}`, decide("always"));
+  const buttons = [button("Approve", decide("allow"), "primary"), refuse, always];
   settle(...buttons);
-  card.append(element("div", "actions", ...buttons), element("p", "note", whatAlwaysCovers(kind)));
-  return card;
+  const note = element("p", "note", whatAlwaysCovers(kind));
+  return element("footer", "", element("div", "actions", ...buttons), reason, note);
 }
 
 /** @param {string} kind */

@@ -3,7 +3,7 @@
 import { count, element } from "./dom.js";
 
 /** What is done, and to what, come before the other arguments. */
-const LEADING = ["action", "path", "filename", "destination", "command", "label"];
+const LEADING = ["action", "path", "source", "destination", "command", "label"];
 /** The server sorts the arguments by name, which would put an edit's new text before the old. */
 const ORDER = [...LEADING, "old_text", "new_text"];
 
@@ -73,7 +73,7 @@ export function leadingArguments(values) {
 }
 
 /**
- * `write · notes.md · …`
+ * `notes.md · …`
  * @param {unknown} values
  */
 export function oneLine(values) {

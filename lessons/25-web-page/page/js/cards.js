@@ -43,6 +43,11 @@ export class ToolCard {
     if (UNFINISHED.includes(this.state)) setState(this.#state, state);
   }
 
+  /** Its run is over, so a result that has not come never will. */
+  abandon() {
+    this.advance(this.state === "running" ? "stopped" : "not run");
+  }
+
   /** @param {Question} question */
   asked({ diff }) {
     if (diff)
@@ -101,7 +106,16 @@ export function ending(answer, usage) {
   if (usage?.total_tokens) {
     const read = usage.prompt_tokens.toLocaleString("en");
     const written = usage.completion_tokens.toLocaleString("en");
-    line.append(`${count(usage.total_tokens, "token")} (${read} in, ${written} out)`);
+    line.append(`${tokens(usage)} (${read} in, ${written} out)`);
   }
   return line;
+}
+
+/**
+ * A provider does not report the tokens of a stopped reply, so the server estimates them.
+ * @param {Usage} [usage]
+ */
+export function tokens(usage) {
+  if (!usage?.total_tokens) return "";
+  return (usage.estimated ? "about " : "") + count(usage.total_tokens, "token");
 }

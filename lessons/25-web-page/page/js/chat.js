@@ -2,6 +2,7 @@
 // the page.
 
 import { showApprovals } from "./approvals.js";
+import { showCommands } from "./commands.js";
 import { addSent, setBusy } from "./composer.js";
 import { announce, byId, element, toast } from "./dom.js";
 import { follow, holdStill } from "./scroll.js";
@@ -19,12 +20,15 @@ import { watch } from "./watch.js";
 /** A long chat opens as fast as a short one, because only this many runs are drawn at a time. */
 const RUNS_AT_A_TIME = 30;
 
+const CHANGES_FILES = ["tool_call_finished", "subagent_tool_call_finished", "undone"];
+
 const transcript = byId("transcript");
 
 export class Chat {
   #closing = new AbortController();
   #loaded = false;
   #questions = 0;
+  #commands = 0;
   /**
    * The entries before the first that is drawn.
    * @type {Entry[]}
@@ -39,6 +43,7 @@ export class Chat {
 
     transcript.replaceChildren();
     showApprovals(session, { questions: [], always: [] });
+    showCommands(session, []);
     this.#showState();
     follow();
     void watch(session, this.#closing.signal, (update) => this.#update(update));
@@ -61,21 +66,24 @@ export class Chat {
   }
 
   /** @param {Update} update */
-  #update({ sessions, entries = [], events = [], approvals, error }) {
+  #update({ sessions, entries = [], events = [], approvals, commands, error }) {
     if (error) return this.#leave(error);
     if (sessions) showSessions(sessions);
 
-    // A subagent's questions are in the chat's log, and belong to calls in its own panel.
-    const isSubagents = (/** @type {Entry} */ entry) => Boolean(entry.data.subagent);
-    this.subagents.update(events, entries.filter(isSubagents));
-    this.#draw(entries.filter((entry) => !isSubagents(entry)));
+    this.subagents.update(events);
+    // A subagent's questions are also among the events, and belong to calls in its own panel.
+    this.#draw(entries.filter((entry) => !entry.data.subagent));
 
     if (approvals) {
       this.#questions = approvals.questions.length;
       showApprovals(this.session, approvals);
     }
-    const callEnded = [...entries, ...events].some(({ event }) => event.endsWith("call_finished"));
-    if (this.#loaded && callEnded) void refreshFiles();
+    if (commands) {
+      this.#commands = commands.length;
+      showCommands(this.session, commands);
+    }
+    const changed = [...entries, ...events].some(({ event }) => CHANGES_FILES.includes(event));
+    if (this.#loaded && changed) void refreshFiles();
 
     this.#loaded = true;
     this.#showState();
@@ -86,8 +94,8 @@ export class Chat {
     for (const { event, data } of entries) {
       if (event === "run_started" && !data.resumed) addSent(data.message);
       if (!this.#loaded) continue;
-      if (event === "run_started" && !data.resumed) follow();
-      if (event === "done" || event === "error") announce(data.content ?? data.message);
+      if ((event === "run_started" && !data.resumed) || event === "undone") follow();
+      if (["done", "error", "undone"].includes(event)) announce(data.content ?? data.message);
     }
     if (!this.#loaded) this.#earlier = entries;
     for (const entry of this.#loaded ? entries : takeLastRuns(this.#earlier)) this.story.add(entry);
@@ -104,7 +112,8 @@ export class Chat {
     if (this.#questions > 0) activity = "Waiting for your answer";
     byId("working").hidden = activity === "";
     byId("working").textContent = activity;
-    setBusy({ running, background });
+    byId("undo").hidden = running || !this.session;
+    setBusy({ running, background: background || this.#commands > 0 });
   }
 
   /** @param {{code: string, message: string}} error */

@@ -1,12 +1,14 @@
-// The box that you type in, and its keys. Each chat has its own draft, which outlives a reload.
+// The box that you type in, and its keys.
 
 import { settle } from "./clicks.js";
 import { attempt, byId, isComposing, onClick } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { draftOf, saveDraft } from "./drafts.js";
 
 const box = /** @type {HTMLTextAreaElement} */ (byId("message"));
 /** The chat whose draft is in the box. */
 let owner = "";
+/** What was in the box when it was last saved. */
+let saved = "";
 /**
  * What has been sent in this chat, oldest first.
  * @type {string[]}
@@ -20,20 +22,25 @@ export function openDraft(session) {
   owner = session;
   sent = [];
   stepsBack = 0;
-  box.value = recall(`draft.${session}`);
+  box.value = saved = draftOf(session);
   fit();
 }
 
 /** @param {string} session */
-export function draftOf(session) {
-  return session === owner ? box.value : recall(`draft.${session}`);
+export function typedIn(session) {
+  return session === owner ? box.value : draftOf(session);
 }
 
 /** @param {string} session @param {string} text */
 export function setDraft(session, text) {
-  remember(`draft.${session}`, text);
-  if (session !== owner) return;
+  if (session !== owner) return saveDraft(session, text);
   box.value = text;
+  saveBox();
+}
+
+function saveBox() {
+  saveDraft(owner, box.value, saved);
+  saved = box.value;
   fit();
 }
 
@@ -43,7 +50,7 @@ export function setDraft(session, text) {
  * @param {string} message
  */
 export function removeFromDraft(session, message) {
-  const draft = draftOf(session);
+  const draft = typedIn(session);
   if (draft.startsWith(message)) setDraft(session, draft.slice(message.length));
 }
 
@@ -58,7 +65,7 @@ export function addSent(message) {
 }
 
 /**
- * While only subagents work, you can both send and stop.
+ * While only subagents or commands work, you can both send and stop.
  * @param {{running: boolean, background: boolean}} busy
  */
 export function setBusy({ running, background }) {
@@ -106,10 +113,7 @@ export function setUpComposer(send, stop) {
   };
   byId("composer").addEventListener("submit", submit);
   onClick(byId("stop"), stop);
-  box.addEventListener("input", () => {
-    remember(`draft.${owner}`, box.value);
-    fit();
-  });
+  box.addEventListener("input", saveBox);
   box.addEventListener("keydown", (event) => {
     if (isComposing(event) || event.shiftKey) return;
     if (event.key === "ArrowUp" || event.key === "ArrowDown") recallSent(event);

@@ -92,8 +92,15 @@ export async function attempt(action) {
 export function toast(text) {
   const node = element("div", "toast", text);
   node.append(iconButton("close", "Dismiss", () => node.remove()));
+  placeToasts();
   byId("toasts").append(node);
   setTimeout(() => node.remove(), 10_000);
+}
+
+/** An open dialog covers the rest of the page, so messages go inside it. */
+export function placeToasts() {
+  const front = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.body;
+  if (byId("toasts").parentNode !== front) front.append(byId("toasts"));
 }
 
 /**
@@ -118,6 +125,12 @@ export function setChildren(list, children) {
   }
   let next = list.firstElementChild;
   for (const child of children) {
+    // Moving an element takes the focus from it, so the ones in its way are moved instead.
+    while (next && next !== child && child.contains(document.activeElement)) {
+      const inTheWay = next;
+      next = next.nextElementSibling;
+      inTheWay.remove();
+    }
     if (child === next) next = next.nextElementSibling;
     else list.insertBefore(child, next);
   }

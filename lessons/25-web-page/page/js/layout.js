@@ -43,6 +43,9 @@ function setUpDivider(side) {
  */
 export function showView(view) {
   document.body.dataset.view = view;
+  // A phone shows one pane, so the list of uploads goes to the one in view.
+  if (view === "files") byId("folder").before(byId("uploads"));
+  else byId("tray").prepend(byId("uploads"));
   const right = byId("right");
   if (view === "files" || view === "subagents") {
     right.dataset.tab = view;

@@ -4,7 +4,7 @@ import { address, json, request } from "./api.js";
 import { Chat } from "./chat.js";
 import { setUpClicks } from "./clicks.js";
 import * as composer from "./composer.js";
-import { attempt, button, byId, isComposing, onClick } from "./dom.js";
+import { attempt, button, byId, isComposing, onClick, placeToasts } from "./dom.js";
 import { setUpFocus } from "./focus.js";
 import { setUpLayout, showView } from "./layout.js";
 import { closePreview, setUpPreview } from "./preview.js";
@@ -13,6 +13,9 @@ import { showServer } from "./server.js";
 import { currentSession, drawSessions } from "./sessions.js";
 import { setUpTree, showFile, showWorkspace } from "./tree.js";
 import { setUpUpload, showUploads, waitForUploads } from "./upload.js";
+
+/** As in the terminal, this word is a command, and does not go to the model. */
+const UNDO = /^\s*\/?undo\s*$/i;
 
 /** @type {Chat | undefined} */
 let chat;
@@ -47,7 +50,7 @@ async function needSession() {
 
 async function createSession() {
   const { session_id: session } = await json("POST", "/sessions", {});
-  composer.setDraft(session, composer.draftOf(""));
+  composer.setDraft(session, composer.typedIn(""));
   composer.setDraft("", "");
   // The person may have opened another chat in the meantime.
   if (currentSession() === "") {
@@ -67,12 +70,23 @@ async function send(message) {
   sending.add(session);
   try {
     await waitForUploads(session);
-    const response = await request("POST", "/chat/stream", { session_id: session, message });
+    const response = UNDO.test(message)
+      ? await undo(session)
+      : await request("POST", "/chat/stream", { session_id: session, message });
     composer.removeFromDraft(session, message);
     await response.body?.cancel();
   } finally {
     sending.delete(session);
   }
+}
+
+/**
+ * The chat's log then says what was put back.
+ * @param {string} session
+ */
+function undo(session) {
+  showView("chat");
+  return request("POST", address(session, "/undo"));
 }
 
 function stop() {
@@ -123,6 +137,9 @@ onClick(byId("new-session"), () => {
   composer.focusComposer();
 });
 onClick(byId("earlier"), () => chat?.showEarlier());
+onClick(byId("undo"), () => undo(currentSession()));
+// A `close` event does not bubble, but `capture` still hears of it.
+document.addEventListener("close", placeToasts, { capture: true });
 document.addEventListener("keydown", onEscape);
 document.addEventListener("click", onFileLink);
 addEventListener("hashchange", open);

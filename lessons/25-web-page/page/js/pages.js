@@ -7,16 +7,23 @@ import { render } from "./render.js";
 
 const MARKDOWN = ["md", "markdown"];
 const PROSE = ["txt", "text"];
+/** A longer block of Markdown is cut after all, because a request may be only 1 MiB. */
+const LONGEST_BLOCK = 500_000;
 
 export class TextPages {
   node = element("div");
   bytesLeft = 0;
+  /** Some bytes are not UTF-8. */
+  damaged = false;
   /** The byte at which the next page starts. */
   #next = 0;
   /** @type {string[]} */
   #texts = [];
-  /** The end of the last page of Markdown, which is shown with the rest of its block. */
-  #carried = "";
+  /**
+   * The text that each element has now.
+   * @type {string[]}
+   */
+  #drawn = [];
 
   /** @param {string} session @param {string} path */
   constructor(session, path) {
@@ -28,64 +35,56 @@ export class TextPages {
     this.node.classList.toggle("prose", PROSE.includes(this.extension));
   }
 
-  loadMore() {
-    return this.#load(this.#texts.length);
+  async loadMore() {
+    await this.#load();
+    this.#draw();
   }
 
-  /** Loads as many pages as before. Those that have not changed are left alone. */
+  /** Loads as many pages as before. */
   async reload() {
-    const wanted = this.#texts.length;
     this.#next = 0;
-    this.#carried = "";
-    let loaded = 0;
+    this.#texts = [];
+    this.damaged = false;
     do {
-      await this.#load(loaded++);
-    } while (loaded < wanted && this.bytesLeft > 0);
-
-    this.#texts.length = loaded;
-    for (const extra of [...this.node.children].slice(loaded)) extra.remove();
+      await this.#load();
+    } while (this.#texts.length < this.#drawn.length && this.bytesLeft > 0);
+    this.#draw();
   }
 
-  /** @param {number} index */
-  async #load(index) {
+  async #load() {
     const query = { path: this.path, start: this.#next };
     const page = await json("GET", address(this.session, "/workspace/page", query));
+    const begun = this.isMarkdown ? await this.#takeLastBlock() : "";
+    this.#texts.push(begun + page.content);
     this.#next = page.end;
     this.bytesLeft = page.size - page.end;
-
-    const text = this.#carried + page.content;
-    const end = this.isMarkdown && this.bytesLeft > 0 ? endOfLastBlock(text) : text.length;
-    this.#carried = text.slice(end);
-    this.#show(index, text.slice(0, end));
+    this.damaged ||= page.damaged;
   }
 
-  /** @param {number} index @param {string} text */
-  #show(index, text) {
-    if (this.#texts[index] === text) return;
-    this.#texts[index] = text;
-    const page = this.node.children[index] ?? this.node.appendChild(element("article"));
-    render(/** @type {HTMLElement} */ (page), {
-      text,
-      session: this.session,
-      language: this.isMarkdown ? undefined : this.extension,
-      document: true,
-      folder: this.path.slice(0, this.path.lastIndexOf("/") + 1),
-    });
+  /** A page can end inside a table, a list or some code. That block moves to the next page. */
+  async #takeLastBlock() {
+    const text = this.#texts.at(-1);
+    if (!text || new Blob([text]).size > LONGEST_BLOCK) return "";
+    const { lines_before: before } = await json("POST", "/render/last-block", { text });
+    const lines = text.split(/(?<=\n)/);
+    this.#texts[this.#texts.length - 1] = lines.slice(0, before).join("");
+    return lines.slice(before).join("");
   }
-}
 
-/**
- * Where Markdown can be cut: after its last blank line outside a block of code, or else at its end.
- * @param {string} text
- */
-function endOfLastBlock(text) {
-  let end = text.length;
-  let read = 0;
-  let inCode = false;
-  for (const line of text.split("\n").slice(0, -1)) {
-    read += line.length + 1;
-    if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
-    if (!inCode && line.trim() === "") end = read;
+  /** Pages that have not changed are left alone. */
+  #draw() {
+    for (const extra of [...this.node.children].slice(this.#texts.length)) extra.remove();
+    for (const [index, text] of this.#texts.entries()) {
+      if (text === this.#drawn[index]) continue;
+      const page = this.node.children[index] ?? this.node.appendChild(element("article"));
+      render(/** @type {HTMLElement} */ (page), {
+        text,
+        session: this.session,
+        language: this.isMarkdown ? undefined : this.extension,
+        document: true,
+        folder: this.path.slice(0, this.path.lastIndexOf("/") + 1),
+      });
+    }
+    this.#drawn = [...this.#texts];
   }
-  return end;
 }

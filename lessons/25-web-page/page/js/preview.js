@@ -1,7 +1,7 @@
 // One workspace file: Markdown rendered, code highlighted, or an image.
 
 import { address, hasCode, json, request } from "./api.js";
-import { byId, bytes, copy, element, messageOf, onClick } from "./dom.js";
+import { attempt, byId, bytes, copy, element, messageOf, onClick } from "./dom.js";
 import { TextPages } from "./pages.js";
 
 const IMAGES = /\.(png|jpe?g|gif|webp|svg)$/i;
@@ -9,6 +9,7 @@ const IMAGES = /\.(png|jpe?g|gif|webp|svg)$/i;
 const preview = byId("preview");
 const body = byId("preview-body");
 const more = byId("preview-more");
+const damaged = byId("preview-damaged");
 const fullScreen = /** @type {HTMLDialogElement} */ (byId("full-screen"));
 
 /** @type {Preview | undefined} */
@@ -47,10 +48,13 @@ class Preview {
   }
 
   loadMore() {
-    return this.#inTurn(async () => {
-      await this.pages.loadMore();
-      this.#showPages();
-    });
+    // A failure is told in a message, and what has been loaded stays.
+    return this.#inTurn(() =>
+      attempt(async () => {
+        await this.pages.loadMore();
+        this.#showPages();
+      }),
+    );
   }
 
   /** @param {() => Promise<void>} load */
@@ -62,7 +66,7 @@ class Preview {
   /** @param {unknown} error */
   #showError(error) {
     if (hasCode(error, "WORKSPACE_BINARY_FILE_UNSUPPORTED")) {
-      return this.#showNote("This is not UTF-8 text, so it has no preview. You can download it.");
+      return this.#showNote("This is not text, so it has no preview. You can download it.");
     }
     this.#version = "";
     // While the server is away, what has been loaded stays readable.
@@ -74,6 +78,7 @@ class Preview {
     if (shown !== this) return;
     if (!this.pages.node.isConnected) body.replaceChildren(this.pages.node);
     byId("preview-copy").hidden = false;
+    damaged.hidden = !this.pages.damaged;
     more.hidden = this.pages.bytesLeft === 0;
     more.textContent = `Load more (${bytes(this.pages.bytesLeft)} left)`;
   }
@@ -97,7 +102,7 @@ class Preview {
   #showOnly(node) {
     if (shown !== this) return;
     body.replaceChildren(node);
-    more.hidden = byId("preview-copy").hidden = true;
+    more.hidden = damaged.hidden = byId("preview-copy").hidden = true;
   }
 }
 
@@ -110,8 +115,9 @@ export function openPreview(session, path) {
   shown = new Preview(session, path);
   byId("preview-name").textContent = byId("preview-name").title = path;
   body.replaceChildren();
-  more.hidden = true;
+  more.hidden = damaged.hidden = true;
   preview.hidden = false;
+  byId("files").classList.add("previewing");
   markRow();
   return shown.refresh();
 }
@@ -119,6 +125,7 @@ export function openPreview(session, path) {
 export function closePreview() {
   shown = undefined;
   preview.hidden = true;
+  byId("files").classList.remove("previewing");
   fullScreen.close();
   markRow();
 }

@@ -1,7 +1,8 @@
 // The one place where a string becomes HTML, and only a string from the server's /render.
 
-import { address, json, pause } from "./api.js";
+import { hasCode, json, pause } from "./api.js";
 import { copyButton, element } from "./dom.js";
+import { showImage } from "./images.js";
 
 /**
  * `language` makes it code, and not Markdown. `document` says that it is a file, and not a reply.
@@ -13,6 +14,7 @@ import { copyButton, element } from "./dom.js";
 /** A request may be 1 MiB, and a character can take several bytes. */
 const BATCH = { items: 20, characters: 150_000 };
 
+const RETRY_MS = 1000;
 const LONGEST_CLICK_MS = 1000;
 /** A wide diagram shrinks to this share of its size, and then scrolls. */
 const SMALLEST_DIAGRAM = 0.85;
@@ -78,10 +80,10 @@ async function send() {
     const began = performance.now();
     const batch = takeBatch();
     const items = batch.map(([, { text, language, document }]) => ({ text, language, document }));
-    const reply = await json("POST", "/render", { items }).catch(() => null);
+    const html = await fetchHtml(items);
     await clickEnded;
     for (const [index, [target, source]] of batch.entries()) {
-      if (reply) showHtml(target, reply.html[index], source);
+      if (html) showHtml(target, html[index], source);
       else showPlain(target, source.text);
     }
     // Resting as long as the work took leaves time for a model on the same computer.
@@ -89,6 +91,22 @@ async function send() {
     await pause(rest);
   }
   sending = false;
+}
+
+/**
+ * Waits for a server that is away. Gives nothing if the server refuses, as it does a huge text.
+ * @param {object[]} items
+ * @returns {Promise<string[] | undefined>}
+ */
+async function fetchHtml(items) {
+  for (;;) {
+    try {
+      return (await json("POST", "/render", { items })).html;
+    } catch (error) {
+      if (!hasCode(error, "UNREACHABLE")) return undefined;
+      await pause(RETRY_MS);
+    }
+  }
 }
 
 /** @param {HTMLElement} target @param {string} text */
@@ -145,10 +163,10 @@ function parse(html) {
 async function drawDiagram(place) {
   if (!place.isConnected) return;
   const items = [{ text: place.querySelector("pre")?.textContent, language: "mermaid" }];
-  const reply = await json("POST", "/render", { items }).catch(() => null);
-  if (!reply) return;
+  const html = await fetchHtml(items);
+  if (!html) return;
 
-  const [figure, reason] = parse(reply.html[0]);
+  const [figure, reason] = parse(html[0]);
   const image = figure.querySelector("img");
   if (!image) return place.append(reason);
   try {
@@ -176,8 +194,7 @@ function equip(block, { session, folder = "" }) {
     pre.before(copyButton("Copy code", () => pre.textContent));
   }
   for (const image of block.querySelectorAll("img")) {
-    if (!image.dataset.file) continue;
-    image.src = address(session, "/workspace/raw", { path: resolve(folder, image.dataset.file) });
+    if (image.dataset.file) void showImage(image, session, resolve(folder, image.dataset.file));
   }
   for (const link of block.querySelectorAll("a")) {
     if (link.dataset.file) link.dataset.file = resolve(folder, link.dataset.file);

@@ -1,10 +1,10 @@
 // The list of chats. The open one is named in the address, so reload, Back and bookmarks work.
 
 import { address, json } from "./api.js";
-import { setState } from "./cards.js";
-import { setDraft } from "./composer.js";
+import { setState, tokens } from "./cards.js";
 import { ask } from "./dialog.js";
-import { attempt, byId, count, element, iconButton, isComposing, setChildren } from "./dom.js";
+import { attempt, byId, element, iconButton, isComposing, setChildren } from "./dom.js";
+import { forgetDrafts } from "./drafts.js";
 import { showView } from "./layout.js";
 
 /** @import {Summary} from "./api.js" */
@@ -54,8 +54,7 @@ function drawHeader() {
   const open = find(currentSession());
   const title = titleOf(currentSession());
   byId("title").textContent = title;
-  const tokens = open?.total_usage.total_tokens ?? 0;
-  byId("tokens").textContent = tokens > 0 ? count(tokens, "token") : "";
+  byId("tokens").textContent = tokens(open?.total_usage);
   byId("folder").textContent = byId("folder").title = open?.workspace ?? "";
 
   // A phone shows one pane, and a browser one tab, so these say where a question is waiting.
@@ -86,6 +85,7 @@ class Row {
   show({ state }) {
     this.#name.textContent = this.#link.title = titleOf(this.id);
     this.#link.ariaCurrent = String(this.id === currentSession());
+    this.node.classList.toggle("open", this.id === currentSession());
     this.#state.hidden = state === "idle";
     setState(this.#state, state);
   }
@@ -98,6 +98,7 @@ class Row {
     const finish = (title) => {
       input.onblur = null;
       input.remove();
+      this.node.classList.remove("renaming");
       if (title === "" || title === oldTitle) return;
       void attempt(() => json("PATCH", address(this.id), { title }));
     };
@@ -108,6 +109,7 @@ class Row {
       finish(event.key === "Enter" ? input.value.trim() : "");
     });
     this.node.append(input);
+    this.node.classList.add("renaming");
     input.focus();
     input.select();
   }
@@ -117,6 +119,6 @@ class Row {
     if (!(await ask(question, "Delete"))) return;
     if (this.id === currentSession()) location.replace("#");
     await json("DELETE", address(this.id));
-    setDraft(this.id, "");
+    forgetDrafts(this.id);
   }
 }

@@ -47,6 +47,7 @@ export class Story {
       case "approval_requested":
         return this.#cards.get(data.id)?.asked(data);
       case "approval_resolved":
+        if (data.message) this.place.append(element("div", "user reason", data.message));
         return this.#cards.get(data.id)?.answered(data);
       case "tool_call_running":
         return this.#cards.get(data.id)?.advance("running");
@@ -54,6 +55,8 @@ export class Story {
         return this.#cards.get(data.id)?.finish(data);
       case "warning":
         return this.place.append(element("p", "note warning", data.message));
+      case "undone":
+        return this.place.append(element("p", "note undone", data.message));
       case "done":
         return this.#done(data);
       case "error":
@@ -120,10 +123,7 @@ export class Story {
   /** @param {Usage} [usage] */
   #end(usage) {
     this.place.append(ending(this.#lastReply, usage));
-    // A result that has not come by now never will.
-    for (const card of this.#cards.values()) {
-      card.advance(card.state === "running" ? "stopped" : "not run");
-    }
+    for (const card of this.#cards.values()) card.abandon();
     this.activity = "";
   }
 }

@@ -1,11 +1,11 @@
 // The subagent panel. It is built from stored events alone, so a reload rebuilds it exactly.
 
 import { address, json } from "./api.js";
-import { ToolCard, setState } from "./cards.js";
+import { ToolCard, setState, tokens } from "./cards.js";
 import { button, byId, count, element } from "./dom.js";
 import { render } from "./render.js";
 
-/** @import {Background, Entry} from "./api.js" */
+/** @import {Background} from "./api.js" */
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -30,14 +30,13 @@ export class SubagentPanel {
     return [...this.#all.values()].some((subagent) => !subagent.ending);
   }
 
-  /** @param {Background[]} events @param {Entry[]} approvals its questions, and their answers */
-  update(events, approvals) {
-    if (events.length + approvals.length === 0) return;
+  /** @param {Background[]} events */
+  update(events) {
+    if (events.length === 0) return;
     for (const event of events) {
       if (event.event === "subagent_spawned") this.#add(event);
-      else this.#all.get(event.task_id)?.show(event);
+      else this.#all.get(event.data.subagent?.task_id ?? event.task_id)?.show(event);
     }
-    for (const entry of approvals) this.#all.get(entry.data.subagent.task_id)?.showApproval(entry);
     for (const subagent of this.#all.values()) subagent.showState();
     this.#showCounts();
   }
@@ -60,7 +59,7 @@ export class SubagentPanel {
   #showCounts() {
     const states = [...this.#all.values()].map((subagent) => subagent.state());
     const parts = [];
-    for (const state of ["waiting", "running", "done", "failed", "cancelled"]) {
+    for (const state of ["waiting", "running", "done", "unfinished", "failed", "cancelled"]) {
       const number = states.filter((other) => other === state).length;
       if (number > 0) parts.push(`${number} ${state}`);
     }
@@ -94,10 +93,11 @@ class Subagent {
     const url = address(session, `/subagents/${encodeURIComponent(event.task_id)}/cancel`);
     this.cancel = button("Cancel", () => json("POST", url));
     const summary = element("summary", "", element("strong", "grow", event.label), this.#state);
-    this.node = element("details", "card subagent", summary, element("p", "note", event.data.task));
-    this.node.append(element("h4", "", "Timeline"), this.#timeline);
-    this.node.append(element("h4", "", "Output"), element("div", "tail", this.#output));
-    this.node.append(this.cancel);
+    const task = element("div", "task", element("p", "note", event.data.task), this.cancel);
+    const work = element("div", "", element("h4", "", "Timeline"), this.#timeline);
+    work.append(element("h4", "", "Output"), this.#output);
+    this.node = element("details", "card subagent working", summary, task);
+    this.node.append(element("div", "tail", work));
     this.node.open = true;
     this.#log(event, "Started");
   }
@@ -114,13 +114,6 @@ class Subagent {
     } else {
       setState(this.#state, this.state());
     }
-    // No call of a step starts while another waits for its answer.
-    const mayRun = this.state() === "running";
-    for (const card of this.#cards.values()) {
-      if (this.ending) card.advance("stopped");
-      else if (mayRun) card.advance("running");
-      else if (card.state === "running") card.advance("queued");
-    }
   }
 
   /** @param {Background} event */
@@ -131,19 +124,18 @@ class Subagent {
         return this.#write(this.#text + data.delta);
       case "subagent_tool_call_started":
         return this.#addCall(event);
+      case "subagent_approval_requested":
+        return this.#cards.get(data.id)?.asked(data);
+      case "subagent_approval_resolved":
+        return this.#cards.get(data.id)?.answered(data);
+      case "subagent_tool_call_running":
+        return this.#cards.get(data.id)?.advance("running");
       case "subagent_tool_call_finished":
         return this.#cards.get(data.id)?.finish(data);
       case "subagent_iteration_completed":
         return this.#log(event, `Step ${data.iteration} ended`);
     }
     if (event.event in ENDINGS) this.#end(event);
-  }
-
-  /** @param {Entry} entry */
-  showApproval({ event, data }) {
-    const card = this.#cards.get(data.id);
-    if (event === "approval_requested") card?.asked(data);
-    else card?.answered(data);
   }
 
   /** @param {string} state */
@@ -164,12 +156,14 @@ class Subagent {
 
   /** @param {Background} event */
   #end(event) {
-    const { content, error, usage } = event.data;
-    this.ending = ENDINGS[event.event];
+    const { content, error, usage, stop_reason: reason } = event.data;
+    this.ending = reason === "max_iterations" ? "unfinished" : ENDINGS[event.event];
+    for (const card of this.#cards.values()) card.abandon();
     this.cancel.remove();
+    this.node.classList.remove("working");
     if (content) this.#write(content);
 
-    const cost = usage?.total_tokens ? `, after ${count(usage.total_tokens, "token")}` : "";
+    const cost = tokens(usage) && `, after ${tokens(usage)}`;
     const word = this.ending[0].toUpperCase() + this.ending.slice(1);
     this.#log(event, this.ending === "failed" ? `${word}${cost}: ${error}` : word + cost);
   }

@@ -3,6 +3,7 @@
 import { address, hasCode, json } from "./api.js";
 import { attempt, button, byId, bytes, count, element, icon } from "./dom.js";
 import { messageOf, setChildren } from "./dom.js";
+import { refreshImages } from "./images.js";
 import { closePreview, openPreview, previewedPath, refreshPreview } from "./preview.js";
 import { keepTabStop, setUpTreeKeys } from "./tree-keys.js";
 
@@ -130,7 +131,7 @@ export function showWorkspace(session) {
 }
 
 export async function refreshFiles() {
-  await Promise.all([top?.refresh(), refreshPreview()]);
+  await Promise.all([top?.refresh(), refreshPreview(), refreshImages()]);
 }
 
 /**

@@ -5,6 +5,7 @@ import { setState } from "./cards.js";
 import { ask } from "./dialog.js";
 import { announce, attempt, byId, element, messageOf, onClick, toast } from "./dom.js";
 import { currentSession, titleOf } from "./sessions.js";
+import { forThisTab } from "./storage.js";
 import { refreshFiles } from "./tree.js";
 
 /** The server's limit. A browser cannot read a refusal that comes while it is still sending. */
@@ -88,8 +89,22 @@ function uploadsOf(session) {
   return [...uploads].filter((upload) => upload.session === session);
 }
 
+function unfinishedNames() {
+  return [...uploads].filter((upload) => !upload.ended).map((upload) => upload.file.name);
+}
+
+/** A reload ends the uploads. A computer asks first, but a phone does not, so also tell afterwards. */
+function watchForReload() {
+  const lost = forThisTab.get("uploading");
+  if (lost) toast(`The page was closed during these uploads. Upload them again: ${lost}`);
+  addEventListener("beforeunload", (event) => {
+    if (unfinishedNames().length > 0) event.preventDefault();
+  });
+}
+
 /** @param {string} session */
 export function showUploads(session) {
+  forThisTab.set("uploading", unfinishedNames().join(", "));
   const own = uploadsOf(session);
   byId("uploads").replaceChildren(...own.map((upload) => upload.node));
   byId("held").hidden = !own.some((upload) => upload.awaited && !upload.ended);
@@ -121,6 +136,7 @@ export function setUpUpload(needSession) {
     for (const file of files) uploads.add(new Upload(session, file));
     showUploads(currentSession());
   };
+  watchForReload();
   onClick(byId("upload"), () => chooser.click());
   chooser.addEventListener("change", () => {
     const files = [...(chooser.files ?? [])];

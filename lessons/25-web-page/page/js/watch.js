@@ -5,9 +5,10 @@ import { hasCode, json, pause } from "./api.js";
 import { showOffline, showServer } from "./server.js";
 
 /**
- * @import {Approvals, Background, Entry, Summary} from "./api.js"
+ * @import {Approvals, Background, Command, Entry, Summary} from "./api.js"
  * @typedef {{sessions?: Summary[], entries?: Entry[], events?: Background[],
- *   approvals?: Approvals, error?: {code: string, message: string}}} Update
+ *   approvals?: Approvals, commands?: Command[],
+ *   error?: {code: string, message: string}}} Update
  */
 
 const RETRY_MS = 1000;
