@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { chat, pageTest, press, see, send } from "./harness.js";
 import { HeldWords, callsThenFinish, withSubagent } from "./model.js";
 
@@ -101,17 +102,20 @@ async function assertCancelledWith(page, states) {
 const threeCalls = withSubagent(
   callsThenFinish(
     ["write_file", { path: "a.txt", content: "a" }],
-    ["exec", { command: "sleep 50" }],
+    ["exec", { command: "touch begun; sleep 50" }],
     ["write_file", { path: "b.txt", content: "b" }],
   ),
 );
 
 pageTest(
   "a cancelled subagent's calls show what each really did, and the model is told",
-  async (page, _, model) => {
+  async (page, server, model) => {
     await press(page, "Subagents");
     await chat(page, "Go");
     await see(page, ".subagent .tool:has-text('sleep 50') .state", "running");
+    const begun = server.file(page, "subagents/sub-1/begun");
+    for (let tries = 0; tries < 600 && !fs.existsSync(begun); tries++)
+      await page.waitForTimeout(50);
     await assertCancelledWith(page, ["done", "stopped", "not run"]);
     await chat(page, "And?");
     assert.match(model.requests.at(-1)?.at(-1)?.content ?? "", /Clerk.*cancelled/s);
@@ -137,7 +141,22 @@ pageTest(
   async (page) => {
     await press(page, "Subagents");
     await chat(page, "Go");
-    await see(page, ".subagent > summary .state", /unfinished|failed/);
+    await see(page, ".subagent > summary .state", "unfinished");
   },
   { script: withSubagent(() => ({ calls: [["calculator", { expression: `1+${sum++}` }]] })) },
+);
+
+pageTest(
+  "after a crash, a subagent's calls are not said to be done or not run",
+  async (page, server) => {
+    await press(page, "Subagents");
+    await chat(page, "Go");
+    await see(page, ".subagent .tool:has-text('b.txt') .state", "running");
+    await server.kill();
+    await server.start();
+    await see(page, "#subagent-counts", "1 failed");
+    const states = await page.locator(".subagent .tool .state").allTextContents();
+    assert.deepEqual(states, ["interrupted", "interrupted", "interrupted"]);
+  },
+  { flags: ["--yes"], script: threeCalls },
 );

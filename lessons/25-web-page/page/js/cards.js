@@ -43,11 +43,6 @@ export class ToolCard {
     if (UNFINISHED.includes(this.state)) setState(this.#state, state);
   }
 
-  /** Its run is over, so a result that has not come never will. */
-  abandon() {
-    this.advance(this.state === "running" ? "stopped" : "not run");
-  }
-
   /** @param {Question} question */
   asked({ diff }) {
     if (diff)

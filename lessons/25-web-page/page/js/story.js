@@ -123,7 +123,10 @@ export class Story {
   /** @param {Usage} [usage] */
   #end(usage) {
     this.place.append(ending(this.#lastReply, usage));
-    for (const card of this.#cards.values()) card.abandon();
+    // A result that has not come by now never will.
+    for (const card of this.#cards.values()) {
+      card.advance(card.state === "running" ? "stopped" : "not run");
+    }
     this.activity = "";
   }
 }

@@ -114,6 +114,12 @@ class Subagent {
     } else {
       setState(this.#state, this.state());
     }
+    // No call of a step starts while another waits for its answer.
+    const mayRun = this.state() === "running";
+    for (const card of this.#cards.values()) {
+      if (mayRun) card.advance("running");
+      else if (card.state === "running") card.advance("queued");
+    }
   }
 
   /** @param {Background} event */
@@ -128,8 +134,6 @@ class Subagent {
         return this.#cards.get(data.id)?.asked(data);
       case "subagent_approval_resolved":
         return this.#cards.get(data.id)?.answered(data);
-      case "subagent_tool_call_running":
-        return this.#cards.get(data.id)?.advance("running");
       case "subagent_tool_call_finished":
         return this.#cards.get(data.id)?.finish(data);
       case "subagent_iteration_completed":
@@ -157,8 +161,11 @@ class Subagent {
   /** @param {Background} event */
   #end(event) {
     const { content, error, usage, stop_reason: reason } = event.data;
+    // A step that began reports all its calls, unless the server died during it.
+    const unknown = reason === "interrupted" && this.state() === "running";
+    for (const card of this.#cards.values()) card.advance(unknown ? "interrupted" : "not run");
+
     this.ending = reason === "max_iterations" ? "unfinished" : ENDINGS[event.event];
-    for (const card of this.#cards.values()) card.abandon();
     this.cancel.remove();
     this.node.classList.remove("working");
     if (content) this.#write(content);
