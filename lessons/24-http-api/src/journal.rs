@@ -2,7 +2,7 @@
 //! to lesson 23's stored log, from which a page draws the same chat before and after a reload.
 
 use crate::error::ApiResult;
-use crate::run::{Kind, Run, last_entry};
+use crate::run::{Kind, Run};
 use lesson_common::lock;
 use lesson_sessions::{SessionId, Store};
 use miniagent::{Result, Value, json};
@@ -68,14 +68,15 @@ impl Journal {
 
     /// The run ends even if its ending cannot be stored.
     pub fn end(&self, run: &Run, ending: ApiResult<Value>) -> Result<()> {
-        let (name, mut data) = last_entry(&ending);
+        let (name, mut data) = match ending {
+            Ok(reply) => ("done", reply),
+            Err(error) => ("error", error.json()),
+        };
         data["run_id"] = json!(run.id);
         // A run that failed has used tokens too.
         data["usage"] = run.tally().usage_json();
-        let recorded = self.record(name, &data);
-        run.end(ending);
         self.list_bell.ring();
-        recorded
+        self.tell(name, data)
     }
 
     /// What no request of the client's has caused is a background event as well.

@@ -27,7 +27,8 @@ mod token;
 mod turn;
 mod views;
 
-pub use app::{App, blocking};
+use app::App;
+pub use app::blocking;
 pub use error::ApiError;
-pub use options::{FLAGS, ModelSource, Options, WORKSPACE_FLAG, with_user_settings};
+pub use options::{FLAGS, ModelSource, Options, with_user_settings};
 pub use server::Server;

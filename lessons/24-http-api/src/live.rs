@@ -1,5 +1,5 @@
 //! One session while the server runs. Its agent blocks, so each run gets a thread of its own.
-//! Everything here may wait for a lock or the database: handlers call it through `blocking`.
+//! Everything here may wait for a lock or the database.
 
 use crate::journal::Journal;
 use crate::questions::Questions;

@@ -7,15 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Each flag as `--help` shows it, and what it does.
-pub const FLAGS: [(&str, &str); 3] = [
+pub const FLAGS: [(&str, &str); 4] = [
     ("--port N", "listen on this port (8000); 0 takes any that is free"),
     ("--host ADDRESS", "listen on this address (127.0.0.1)"),
     ("--data DIR", "keep the sessions and their workspaces in this folder"),
+    ("--workspace DIR", "let new sessions work in this folder, and not in one of their own"),
 ];
-
-/// One more flag that [`Options::from_flags`] reads.
-pub const WORKSPACE_FLAG: (&str, &str) =
-    ("--workspace DIR", "let new sessions work in this folder, and not in one of their own");
 
 /// Who plays the model.
 #[non_exhaustive]
@@ -61,8 +58,7 @@ impl Options {
         }
     }
 
-    /// Reads [`FLAGS`], [`WORKSPACE_FLAG`] and `--yes` through `value`. `data` is for when
-    /// `--data` is not given.
+    /// Reads [`FLAGS`] and `--yes` through `value`. `data` is for when `--data` is not given.
     pub fn from_flags<'a>(value: impl Fn(&str) -> Option<&'a str>, data: &Path) -> Result<Options> {
         let mut options = Options::new(value("--data").map_or(data, Path::new));
         options.yes = value("--yes").is_some();

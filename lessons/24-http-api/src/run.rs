@@ -1,7 +1,6 @@
 //! One run's log, where the two worlds meet. The agent's thread adds to it and never waits. Any
 //! number of connections read it, each at its own pace, and none of them holds a thread.
 
-use crate::error::ApiResult;
 use futures_util::{Stream, stream};
 use lesson_common::lock;
 use lesson_sessions::usage_json;
@@ -51,7 +50,7 @@ pub struct Run {
 #[derive(Default)]
 struct Log {
     entries: Vec<Entry>,
-    ending: Option<ApiResult<Value>>,
+    has_ended: bool,
 }
 
 /// What a run has used so far.
@@ -81,11 +80,12 @@ impl Run {
         Run { id, task, after_message_id, log: watch::Sender::default(), tally: Mutex::default() }
     }
 
-    /// For the agent's thread. Nothing is added after the ending.
+    /// For the agent's thread. Nothing is added after `done` or `error`.
     pub fn push(&self, name: &'static str, data: Value) {
         self.log.send_modify(|log| {
-            if log.ending.is_none() {
+            if !log.has_ended {
                 log.entries.push((name, data));
+                log.has_ended = name == "done" || name == "error";
             }
         });
     }
@@ -93,23 +93,10 @@ impl Run {
     /// For a connection: every entry from the first, and then each new one, until the run ends.
     pub fn follow(&self) -> impl Stream<Item = Entry> + use<> {
         stream::unfold((self.log.subscribe(), 0), |(mut reader, next)| async move {
-            let log = reader.wait_for(|log| next < log.entries.len() || log.ending.is_some()).await;
+            let log = reader.wait_for(|log| next < log.entries.len() || log.has_ended).await;
             let entry = log.ok()?.entries.get(next)?.clone();
             Some((entry, (reader, next + 1)))
         })
-    }
-
-    /// Adds the last entry: the reply, or the error.
-    pub fn end(&self, ending: ApiResult<Value>) {
-        self.log.send_modify(|log| {
-            log.entries.push(last_entry(&ending));
-            log.ending = Some(ending);
-        });
-    }
-
-    /// `None` while the run is under way.
-    pub fn ending(&self) -> Option<ApiResult<Value>> {
-        self.log.borrow().ending.clone()
     }
 
     pub fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -125,12 +112,5 @@ impl Run {
             "after_message_id": self.after_message_id,
             "approval": null,
         })
-    }
-}
-
-pub fn last_entry(ending: &ApiResult<Value>) -> Entry {
-    match ending {
-        Ok(reply) => ("done", reply.clone()),
-        Err(error) => ("error", error.json()),
     }
 }

@@ -83,11 +83,6 @@ impl Server {
         format!("{}/?token={}", self.url(), self.token())
     }
 
-    /// For routes of your own that need a session's files.
-    pub fn app(&self) -> App {
-        self.app.clone()
-    }
-
     /// Serves the API, and `more` behind the same guard, until Ctrl-C or SIGTERM. It then stops
     /// every run.
     pub fn serve(self, more: Router) -> Result<()> {

@@ -50,20 +50,13 @@ pub fn reply(id: &SessionId, run: &Run, outcome: &Outcome) -> ApiResult<Value> {
     let content = match outcome {
         Outcome::Answered(answer) => answer.clone(),
         Outcome::StepLimit(steps) => {
-            format!(
-                "No answer after {steps} steps. Send \"continue\" to go on, or raise MAX_STEPS."
-            )
+            let advice = "Send \"continue\" to go on, or raise MAX_STEPS.";
+            format!("No answer after {steps} steps. {advice}")
         }
         Outcome::Stopped(reason) => format!("Stopped: {reason}"),
         Outcome::Failed(error) => return Err(ApiError::runtime(error)),
         other => format!("{other:?}"),
     };
-    let tally = run.tally();
-    Ok(json!({
-        "session_id": id,
-        "content": content,
-        "usage": tally.usage_json(),
-        "tools_used": tally.tools_used,
-        "stop_reason": stop_reason(outcome),
-    }))
+    let (tools, reason) = (&run.tally().tools_used, stop_reason(outcome));
+    Ok(json!({"session_id": id, "content": content, "tools_used": tools, "stop_reason": reason}))
 }

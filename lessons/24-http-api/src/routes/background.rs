@@ -26,44 +26,35 @@ pub struct Filter {
 }
 
 pub async fn list(Open(live): Open, Query(filter): Query<Filter>) -> ApiResult {
-    blocking(move || {
-        let journal = &live.journal;
-        let mut children = journal.store.subagents(&journal.id)?;
-        children.retain(|stored| filter.phase.is_none_or(|phase| phase == stored.child.phase));
-        let newest = children.iter().rev().take(filter.limit.unwrap_or(100) as usize);
-        let items: ApiResult<Value> = newest.map(|stored| item(journal, stored)).collect();
-        Ok(Json(json!({"session_id": journal.id, "items": items?})))
-    })
-    .await
+    let journal = &live.journal;
+    let mut children = journal.store.subagents(&journal.id)?;
+    children.retain(|stored| filter.phase.is_none_or(|phase| phase == stored.child.phase));
+    let newest = children.iter().rev().take(filter.limit.unwrap_or(100) as usize);
+    let items: ApiResult<Value> = newest.map(|stored| item(journal, stored)).collect();
+    Ok(Json(json!({"session_id": journal.id, "items": items?})))
 }
 
 pub async fn one(Open(live): Open, Path((_, task)): Ids) -> ApiResult {
-    blocking(move || item(&live.journal, &find(&live.journal, &task)?).map(Json)).await
+    item(&live.journal, &find(&live.journal, &task)?).map(Json)
 }
 
 pub async fn cancel(Open(live): Open, Path((_, task)): Ids) -> ApiResult {
-    blocking(move || {
-        if let Some(subagents) = &live.slot().subagents {
-            subagents.cancel(&task);
-        }
-        item(&live.journal, &find(&live.journal, &task)?).map(Json)
-    })
-    .await
+    if let Some(subagents) = &live.slot().subagents {
+        subagents.cancel(&task);
+    }
+    item(&live.journal, &find(&live.journal, &task)?).map(Json)
 }
 
 pub async fn events(Open(live): Open, Path((_, task)): Ids, filter: Query<Filter>) -> ApiResult {
-    blocking(move || {
-        let Journal { store, id, .. } = &*live.journal;
-        find(&live.journal, &task)?;
-        let (after, limit) = (filter.after_seq.unwrap_or(0), filter.limit.unwrap_or(1000));
-        let mut events = Vec::new();
-        for event in store.events(id, Some(&task), after, limit)? {
-            events.push(json!({"seq": event.seq, "event_type": event.name,
+    let Journal { store, id, .. } = &*live.journal;
+    find(&live.journal, &task)?;
+    let (after, limit) = (filter.after_seq.unwrap_or(0), filter.limit.unwrap_or(1000));
+    let mut events = Vec::new();
+    for event in store.events(id, Some(&task), after, limit)? {
+        events.push(json!({"seq": event.seq, "event_type": event.name,
                 "created_at": event.created_at, "payload": event.data}));
-        }
-        Ok(Json(json!({"session_id": id, "task_id": task, "events": events})))
-    })
-    .await
+    }
+    Ok(Json(json!({"session_id": id, "task_id": task, "events": events})))
 }
 
 pub async fn stream(
@@ -71,23 +62,19 @@ pub async fn stream(
     Query(filter): Query<Filter>,
     headers: HeaderMap,
 ) -> ApiResult<Response> {
-    let after = match headers.get("last-event-id").map(|id| id.to_str().unwrap_or("").parse()) {
-        Some(Ok(seq)) => Some(seq),
-        Some(Err(_)) => {
-            return Err(ApiError::invalid("REQUEST_INVALID", "Last-Event-ID is a `seq`"));
-        }
-        None => filter.after_seq,
-    };
-    let reader = blocking(move || {
-        let Journal { store, id, bell, .. } = &*live.journal;
-        // Listening begins before the first query, so nothing can fall between the two.
-        let bell = bell.listen();
-        let after = after.unwrap_or(store.last_seq(id)?);
-        Ok(Reader { store: store.clone(), id: id.clone(), bell, after })
-    });
+    let last_id = headers.get("last-event-id").map(|id| id.to_str().unwrap_or("").parse());
+    let refuse = |_| ApiError::invalid("REQUEST_INVALID", "Last-Event-ID is a `seq`");
+    let after = last_id.transpose().map_err(refuse)?.or(filter.after_seq);
+
+    let Journal { store, id, bell, .. } = &*live.journal;
+    // Listening begins before the first query, so nothing can fall between the two.
+    let bell = bell.listen();
+    let after = after.unwrap_or(store.last_seq(id)?);
+    let reader = Reader { store: store.clone(), id: id.clone(), bell, after };
+
     // A browser reports the stream open only when it has had some of the body.
     let opening = stream::iter([sse::Event::default().comment("open")]);
-    let events = stream::unfold(reader.await?, Reader::next).flat_map(stream::iter);
+    let events = stream::unfold(reader, Reader::next).flat_map(stream::iter);
     let events = opening.chain(events).map(Ok::<_, Infallible>);
     Ok(Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response())
 }

@@ -21,8 +21,7 @@ pub struct Chat {
 }
 
 pub async fn stream(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
-    let run = blocking(move || start(&app, chat, Kind::Streamed)).await?;
-    Ok(follow(&run))
+    Ok(follow(start(&app, chat, Kind::Streamed)?.as_ref()))
 }
 
 /// For `EventSource`, which can only GET. A link or an image is a GET too, and the model can write
@@ -40,20 +39,24 @@ pub async fn stream_from_query(
     stream(app, Json(chat)).await
 }
 
-pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult {
+/// This waits for the whole run, so it borrows a thread only to start that.
+pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
     let run = blocking(move || start(&app, chat, Kind::Whole)).await?;
     let mut entries: Vec<Entry> = run.follow().collect().await;
-    entries.retain(|(name, _)| !["delta", "done"].contains(name));
-    let mut reply = run.ending().ok_or_else(|| ApiError::runtime("the run did not end"))??;
+    let (ending, mut reply) = entries.pop().unwrap_or_default();
+    if ending != "done" {
+        return Ok(
+            (StatusCode::INTERNAL_SERVER_ERROR, Json(json!({"error": reply}))).into_response()
+        );
+    }
+    entries.retain(|(name, _)| *name != "delta");
     reply["events"] =
         entries.iter().map(|(name, data)| json!({"event": name, "data": data})).collect();
-    Ok(Json(reply))
+    Ok(Json(reply).into_response())
 }
 
 pub async fn run(Open(live): Open) -> ApiResult {
-    let id = live.journal.id.clone();
-    let run = blocking(move || Ok(views::run(&live, &live.slot()))).await?;
-    Ok(Json(json!({"session_id": id, "run": run})))
+    Ok(Json(json!({"session_id": live.journal.id, "run": views::run(&live, &live.slot())})))
 }
 
 #[derive(Deserialize)]
@@ -69,16 +72,13 @@ pub async fn replay(Open(live): Open, Query(wanted): Query<Replay>) -> ApiResult
 }
 
 pub async fn stop(Open(live): Open) -> ApiResult {
-    blocking(move || Ok(Json(json!({"session_id": live.journal.id, "stopped": live.stop()})))).await
+    Ok(Json(json!({"session_id": live.journal.id, "stopped": live.stop()})))
 }
 
 pub async fn retry(State(app): State<App>, Open(live): Open) -> ApiResult {
-    blocking(move || {
-        let run = live.start(turn::failed_task(&live.journal)?)?;
-        app.unload_idle();
-        Ok(Json(json!({"session_id": live.journal.id, "run_id": run.id})))
-    })
-    .await
+    let run = live.start(turn::failed_task(&live.journal)?)?;
+    app.unload_idle();
+    Ok(Json(json!({"session_id": live.journal.id, "run_id": run.id})))
 }
 
 fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {

@@ -9,18 +9,19 @@ mod tree;
 mod watch;
 mod workspace;
 
-use crate::App;
-use axum::extract::{DefaultBodyLimit, State};
+use crate::{App, blocking, error::ApiResult};
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::middleware::{self, Next};
 use axum::routing::{delete, get, patch, post};
-use axum::{Json, Router};
+use axum::{Json, Router, response::Response};
 use miniagent::{Value, json};
+use tokio::runtime::Handle;
 
 pub fn all() -> Router<App> {
     let upload_limit = DefaultBodyLimit::max(workspace::MAX_FILE);
     Router::new()
         .route("/health", get(async || Json(json!({"status": "ok"}))))
         .route("/capabilities", get(capabilities))
-        .route("/chat", post(chat::whole))
         .route("/chat/stream", post(chat::stream).get(chat::stream_from_query))
         .route("/watch", get(watch::watch))
         .route("/sessions", get(sessions::list).post(sessions::create))
@@ -49,6 +50,13 @@ pub fn all() -> Router<App> {
         .route("/sessions/{id}/subagents/{task}/events", get(background::events))
         .route("/sessions/{id}/subagents/{task}/cancel", post(background::cancel))
         .route("/sessions/{id}/events/stream", get(background::stream))
+        .route_layer(middleware::from_fn(on_a_spare_thread))
+        .route("/chat", post(chat::whole))
+}
+
+/// Handlers wait for locks and the database, so each has a thread until its response begins.
+async fn on_a_spare_thread(request: Request, next: Next) -> ApiResult<Response> {
+    blocking(|| Ok(Handle::current().block_on(next.run(request)))).await
 }
 
 async fn capabilities(State(app): State<App>) -> Json<Value> {

@@ -2,7 +2,7 @@
 
 use crate::app::Open;
 use crate::history::{calls_with_results, entries};
-use crate::{ApiError, App, blocking, error::ApiResult, views};
+use crate::{ApiError, App, error::ApiResult, views};
 use axum::Json;
 use axum::extract::{Query, State};
 use lesson_sessions::{SessionId, StoredMessage, Summary};
@@ -17,14 +17,14 @@ pub struct Fields {
 }
 
 pub async fn list(State(app): State<App>) -> ApiResult {
-    blocking(move || Ok(Json(json!({"sessions": views::summaries(&app)?})))).await
+    Ok(Json(json!({"sessions": views::summaries(&app)?})))
 }
 
 pub async fn create(State(app): State<App>, body: Option<Json<Fields>>) -> ApiResult {
     let Json(fields) = body.unwrap_or_default();
     let id = fields.session_id.as_deref().map(SessionId::new).transpose()?;
     let title = fields.title.unwrap_or_default();
-    blocking(move || Ok(changed(&app, &app.store.create(id.as_ref(), &title)?))).await
+    Ok(changed(&app, &app.store.create(id.as_ref(), &title)?))
 }
 
 pub async fn rename(
@@ -35,7 +35,7 @@ pub async fn rename(
     let Some(title) = fields.title.filter(|title| !title.trim().is_empty()) else {
         return Err(ApiError::invalid("REQUEST_INVALID", "`title` is missing or empty"));
     };
-    blocking(move || Ok(changed(&app, &app.store.rename(&live.journal.id, &title)?))).await
+    Ok(changed(&app, &app.store.rename(&live.journal.id, &title)?))
 }
 
 /// Tells the watchers, and gives the answer.
@@ -45,9 +45,8 @@ fn changed(app: &App, session: &Summary) -> Json<Value> {
 }
 
 pub async fn delete(State(app): State<App>, Open(live): Open) -> ApiResult {
-    let id = live.journal.id.clone();
-    blocking(move || app.delete(&live)).await?;
-    Ok(Json(json!({"session_id": id, "deleted": true})))
+    app.delete(&live)?;
+    Ok(Json(json!({"session_id": live.journal.id, "deleted": true})))
 }
 
 #[derive(Default, Deserialize)]
@@ -57,27 +56,22 @@ pub struct After {
 }
 
 pub async fn log(Open(live): Open, Query(after): Query<After>) -> ApiResult {
-    let id = live.journal.id.clone();
-    let entries = blocking(move || Ok(entries(&live.journal, after.after_entry)?)).await?;
-    Ok(Json(json!({"session_id": id, "entries": entries})))
+    let entries = entries(&live.journal, after.after_entry)?;
+    Ok(Json(json!({"session_id": live.journal.id, "entries": entries})))
 }
 
 pub async fn messages(State(app): State<App>, Open(live): Open) -> ApiResult {
-    blocking(move || {
-        let id = &live.journal.id;
+    let id = &live.journal.id;
 
-        // All three are read with no run starting or ending, so that they fit together.
-        let slot = live.slot();
-        let run = views::run(&live, &slot);
-        let last_seq = app.store.last_seq(id)?;
-        let stored = app.store.messages(id)?;
-        drop(slot);
+    // All three are read with no run starting or ending, so that they fit together.
+    let slot = live.slot();
+    let run = views::run(&live, &slot);
+    let last_seq = app.store.last_seq(id)?;
+    let stored = app.store.messages(id)?;
+    drop(slot);
 
-        let mut answer = json!({"session_id": id, "run": run, "last_seq": last_seq});
-        answer["messages"] = with_results_in_calls(&stored);
-        Ok(Json(answer))
-    })
-    .await
+    let messages = with_results_in_calls(&stored);
+    Ok(Json(json!({"session_id": id, "messages": messages, "run": run, "last_seq": last_seq})))
 }
 
 fn with_results_in_calls(messages: &[StoredMessage]) -> Value {

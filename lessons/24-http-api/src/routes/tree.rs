@@ -2,7 +2,7 @@
 
 use super::workspace::Wanted;
 use crate::paths::{bad_path, existing, resolve};
-use crate::{app::Open, blocking, error::ApiResult};
+use crate::{app::Open, error::ApiResult};
 use axum::Json;
 use axum::extract::Query;
 use miniagent::{Jail, Value, json};
@@ -13,36 +13,29 @@ use std::path::{Path, PathBuf};
 const MAX_ENTRIES: usize = 5000;
 
 pub async fn tree(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    blocking(move || {
-        let jail = live.workspace()?;
-        let top = existing(&jail, &wanted.path)?;
-        if !top.is_dir() {
-            return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
-        }
+    let jail = live.workspace()?;
+    let top = existing(&jail, &wanted.path)?;
+    if !top.is_dir() {
+        return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
+    }
 
-        // One more than the limit shows whether the list is cut.
-        let limit = wanted.max_entries.map_or(200, usize::from).min(MAX_ENTRIES);
-        let mut entries = list(&jail, &top, wanted.recursive, limit + 1);
-        let truncated = entries.len() > limit;
-        entries.truncate(limit);
+    // One more than the limit shows whether the list is cut.
+    let limit = wanted.max_entries.map_or(200, usize::from).min(MAX_ENTRIES);
+    let mut entries = list(&jail, &top, wanted.recursive, limit + 1);
+    let truncated = entries.len() > limit;
+    entries.truncate(limit);
 
-        let path = if top == jail.root { ".".to_string() } else { jail.name_of(&top) };
-        Ok(Json(
-            json!({"session_id": live.journal.id, "path": path, "entries": entries, "truncated": truncated}),
-        ))
-    })
-    .await
+    let path = if top == jail.root { ".".to_string() } else { jail.name_of(&top) };
+    let id = &live.journal.id;
+    Ok(Json(json!({"session_id": id, "path": path, "entries": entries, "truncated": truncated})))
 }
 
 pub async fn entry(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    blocking(move || {
-        let jail = live.workspace()?;
-        match describe(&jail, &existing(&jail, &wanted.path)?) {
-            Some(entry) => Ok(Json(entry)),
-            None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),
-        }
-    })
-    .await
+    let jail = live.workspace()?;
+    match describe(&jail, &existing(&jail, &wanted.path)?) {
+        Some(entry) => Ok(Json(entry)),
+        None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),
+    }
 }
 
 /// Level by level, so that a tree that is cut short loses its deepest files first.

@@ -1,7 +1,7 @@
 //! Reading and writing a session's files.
 
 use crate::paths::{bad_path, existing_file, resolve};
-use crate::{ApiError, app::Open, blocking, error::ApiResult};
+use crate::{ApiError, app::Open, error::ApiResult};
 use axum::extract::Query;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -42,41 +42,35 @@ fn flag<'de, D: Deserializer<'de>>(query: D) -> Result<bool, D::Error> {
 }
 
 pub async fn file(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    blocking(move || {
-        let (text, damaged) = as_text(&read(&live.workspace()?, &wanted.path)?, &wanted.path)?;
-        let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
-        let skip = wanted.offset.map_or(1, usize::from) - 1;
-        let limit = wanted.limit.map_or(2000, usize::from);
-        let content: String = lines.clone().skip(skip).take(limit).collect();
-        let count = lines.count();
-        Ok(Json(json!({"session_id": live.journal.id, "path": wanted.path, "content": content,
+    let (text, damaged) = as_text(&read(&live.workspace()?, &wanted.path)?, &wanted.path)?;
+    let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+    let skip = wanted.offset.map_or(1, usize::from) - 1;
+    let limit = wanted.limit.map_or(2000, usize::from);
+    let content: String = lines.clone().skip(skip).take(limit).collect();
+    let count = lines.count();
+    Ok(Json(json!({"session_id": live.journal.id, "path": wanted.path, "content": content,
             "encoding": "utf-8", "truncated": skip.saturating_add(limit) < count,
             "line_count": count, "damaged": damaged})))
-    })
-    .await
 }
 
 /// Reads only its own part of the file, so the last page costs no more than the first.
 pub async fn page(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    blocking(move || {
-        let mut file = fs::File::open(existing_file(&live.workspace()?, &wanted.path)?)?;
-        let size = file.metadata()?.len();
-        let start = wanted.start.min(size);
-        file.seek(SeekFrom::Start(start))?;
+    let mut file = fs::File::open(existing_file(&live.workspace()?, &wanted.path)?)?;
+    let size = file.metadata()?.len();
+    let start = wanted.start.min(size);
+    file.seek(SeekFrom::Start(start))?;
 
-        let mut bytes = Vec::new();
-        file.take(PAGE_BYTES.min(size - start)).read_to_end(&mut bytes)?;
-        if size - start > PAGE_BYTES {
-            bytes.truncate(end_of_page(&bytes));
-        }
+    let mut bytes = Vec::new();
+    file.take(PAGE_BYTES.min(size - start)).read_to_end(&mut bytes)?;
+    if size - start > PAGE_BYTES {
+        bytes.truncate(end_of_page(&bytes));
+    }
 
-        let end = start + bytes.len() as u64;
-        let (text, damaged) = as_text(&bytes, &wanted.path)?;
-        let content = if start == 0 { text.trim_start_matches('\u{feff}') } else { &text };
-        Ok(Json(json!({"path": wanted.path, "content": content, "end": end, "size": size,
+    let end = start + bytes.len() as u64;
+    let (text, damaged) = as_text(&bytes, &wanted.path)?;
+    let content = if start == 0 { text.trim_start_matches('\u{feff}') } else { &text };
+    Ok(Json(json!({"path": wanted.path, "content": content, "end": end, "size": size,
             "damaged": damaged})))
-    })
-    .await
 }
 
 pub async fn download(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult<Response> {
@@ -94,42 +88,36 @@ pub async fn download(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResu
         (header::CONTENT_SECURITY_POLICY, FILE_POLICY),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    let bytes = blocking(move || read(&live.workspace()?, &wanted.path)).await?;
-    Ok((headers, bytes).into_response())
+    Ok((headers, read(&live.workspace()?, &wanted.path)?).into_response())
 }
 
 pub async fn upload(Open(live): Open, Query(wanted): Query<Wanted>, bytes: Bytes) -> ApiResult {
-    blocking(move || {
-        let jail = live.workspace()?;
-        let path = resolve(&jail, &wanted.path)?;
-        if path.exists() && !path.is_file() {
-            return Err(bad_path(format!("{:?} is a folder. Name a file", wanted.path)));
+    let (id, jail) = (&live.journal.id, live.workspace()?);
+    let path = resolve(&jail, &wanted.path)?;
+    if path.exists() && !path.is_file() {
+        return Err(bad_path(format!("{:?} is a folder. Name a file", wanted.path)));
+    }
+    let unusable = |error| bad_path(format!("cannot write {:?}: {error}", wanted.path));
+    let folder = path.parent().unwrap_or(&jail.root);
+    fs::create_dir_all(folder).map_err(unusable)?;
+    // Written under a hidden name and then renamed, so the agent never reads half of it.
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(&bytes)?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    let saved = match wanted.overwrite {
+        true => draft.persist(&path),
+        false => draft.persist_noclobber(&path),
+    };
+    match saved.map_err(|failure| failure.error) {
+        Ok(_) => Ok(Json(json!({"session_id": id, "path": wanted.path, "size": bytes.len()}))),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            let advice = format!("{:?} exists. Choose another name, or overwrite", wanted.path);
+            Err(ApiError::conflict("WORKSPACE_FILE_EXISTS", advice))
         }
-        let unusable = |error| bad_path(format!("cannot write {:?}: {error}", wanted.path));
-        let folder = path.parent().unwrap_or(&jail.root);
-        fs::create_dir_all(folder).map_err(unusable)?;
-        // Written under a hidden name and then renamed, so the agent never reads half of it.
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(&bytes)?;
-        if let Ok(old) = path.metadata() {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        let saved = match wanted.overwrite {
-            true => draft.persist(&path),
-            false => draft.persist_noclobber(&path),
-        };
-        match saved.map_err(|failure| failure.error) {
-            Ok(_) => Ok(Json(
-                json!({"session_id": live.journal.id, "path": wanted.path, "size": bytes.len()}),
-            )),
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                let advice = format!("{:?} exists. Choose another name, or overwrite", wanted.path);
-                Err(ApiError::conflict("WORKSPACE_FILE_EXISTS", advice))
-            }
-            Err(error) => Err(unusable(error)),
-        }
-    })
-    .await
+        Err(error) => Err(unusable(error)),
+    }
 }
 
 /// Looks at the size first, since a huge file would fill memory.
