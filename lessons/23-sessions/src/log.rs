@@ -12,7 +12,7 @@ use rusqlite::{Connection, Row, params};
 /// The rows of the reply that is arriving, in session ?1. ?2 is the subagent that speaks, or NULL.
 const PIECES: &str = "FROM events WHERE session_id = ?1 AND task_id IS ?2 AND is_piece";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct StoredEvent {
     /// Rises in each session, so a reader who knows its last number can ask for the rest.
@@ -20,6 +20,7 @@ pub struct StoredEvent {
     /// The subagent that it is about, if any.
     pub task_id: Option<String>,
     pub label: Option<String>,
+    #[serde(rename = "event")]
     pub name: String,
     pub data: Value,
     pub created_at: String,

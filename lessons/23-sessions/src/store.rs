@@ -25,7 +25,7 @@ pub struct Store {
     connection: Arc<Mutex<Connection>>,
     claims: Claims,
     /// The folder in which new sessions work. `None` gives each one a folder of its own.
-    pub(crate) new_workspace: Option<String>,
+    pub new_workspace: Option<String>,
     _lock: Arc<Lock>,
 }
 

@@ -32,11 +32,8 @@ pub fn add_state(mut finished: Value) -> Value {
 
 /// Empty when a call could have touched anything.
 pub fn changed_paths(call: &ToolCall) -> Vec<String> {
-    let arguments = call.arguments().unwrap_or_default();
-    let names: &[&str] = match call.function.name.as_str() {
-        "write_file" | "edit_file" | "append_file" | "delete_file" => &["path"],
-        "move_file" => &["source", "destination"],
-        _ => &[],
-    };
-    names.iter().filter_map(|name| arguments[name].as_str().map(String::from)).collect()
+    let arguments = call.arguments().ok().filter(|_| call.function.name.ends_with("_file"));
+    let arguments = arguments.unwrap_or_default();
+    let paths = ["path", "source", "destination"].map(|name| arguments[name].as_str());
+    paths.into_iter().flatten().map(String::from).collect()
 }

@@ -70,15 +70,11 @@ pub fn calls_with_results(reply: &StoredMessage, later: &[StoredMessage]) -> Vec
     calls
 }
 
-pub fn background_event(id: &SessionId, event: StoredEvent) -> Value {
-    let is_result = event.name == "subagent_tool_call_finished";
-    json!({
-        "session_id": id,
-        "task_id": event.task_id,
-        "label": event.label,
-        "event": event.name,
-        "data": if is_result { add_state(event.data) } else { event.data },
-        "seq": event.seq,
-        "created_at": event.created_at,
-    })
+pub fn background_event(id: &SessionId, mut event: StoredEvent) -> Value {
+    if event.name == "subagent_tool_call_finished" {
+        event.data = add_state(event.data);
+    }
+    let mut shown = json!(event);
+    shown["session_id"] = json!(id);
+    shown
 }

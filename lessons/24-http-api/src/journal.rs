@@ -5,7 +5,7 @@ use crate::error::ApiResult;
 use crate::run::{Kind, Run};
 use lesson_common::lock;
 use lesson_sessions::{SessionId, Store};
-use miniagent::{Result, Value, json};
+use miniagent::{Jail, Result, Value, json};
 use std::sync::{Arc, Mutex};
 use tokio::sync::watch;
 
@@ -37,6 +37,10 @@ pub struct Journal {
 impl Journal {
     pub fn new(id: SessionId, store: Store, list_bell: Bell) -> Journal {
         Journal { id, store, bell: Bell::default(), list_bell, run: Mutex::default() }
+    }
+
+    pub fn workspace(&self) -> Result<Jail> {
+        self.store.workspace(&self.id)
     }
 
     pub fn last_run(&self) -> Option<Arc<Run>> {

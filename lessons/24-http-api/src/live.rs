@@ -11,10 +11,11 @@ use lesson_jail::Approval;
 use lesson_sessions::{Claim, Parts, Session};
 use lesson_shell::Shell;
 use lesson_subagents::{Phase, Progress, Subagents};
-use miniagent::{Jail, Outcome, Result, Value, json};
+use miniagent::{Outcome, Result, Value, json};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
-use std::thread::{self, JoinHandle};
+use std::thread::{Builder, JoinHandle};
 use std::time::Instant;
 
 pub struct Live {
@@ -87,7 +88,7 @@ impl Live {
             return Err(ApiError::conflict("SESSION_BUSY", advice));
         }
         self.stop.reset();
-        self.questions.set_attended(task.kind != Kind::Whole);
+        self.questions.attended.store(task.kind != Kind::Whole, SeqCst);
         Ok(self.launch(&mut slot, task)?)
     }
 
@@ -129,10 +130,6 @@ impl Live {
         }
     }
 
-    pub fn workspace(&self) -> Result<Jail> {
-        self.journal.store.workspace(&self.journal.id)
-    }
-
     /// No run starts or ends while this is held.
     pub fn slot(&self) -> MutexGuard<'_, Slot> {
         lock(&self.slot)
@@ -146,14 +143,13 @@ impl Live {
 
         let (live, shared) = (self.clone(), run.clone());
         let session = slot.session.take();
-        slot.worker =
-            Some(thread::Builder::new().spawn(move || live.work(session, shared, claim))?);
+        slot.worker = Some(Builder::new().spawn(move || live.work(session, shared, claim))?);
         slot.under_way = Some(run.clone());
         Ok(run)
     }
 
     /// The worker thread. Whatever happens in it, the run ends and the session is free again.
-    fn work(self: Arc<Live>, mut session: Option<Session>, run: Arc<Run>, _claim: Claim) {
+    fn work(self: Arc<Live>, mut session: Option<Session>, run: Arc<Run>, claim: Claim) {
         let ending = catch_unwind(AssertUnwindSafe(|| self.run_agent(&mut session, &run)));
         let ending = ending.unwrap_or_else(|_| {
             // It may be half changed, so the next run builds another from the database.
@@ -172,6 +168,7 @@ impl Live {
         if let Err(error) = self.journal.end(&run, ending) {
             self.log_error(&format!("could not store how the run ended: {error}"));
         }
+        drop(claim);
         self.resume(&mut slot);
     }
 

@@ -3,7 +3,7 @@
 
 use crate::{ApiError, error::ApiResult};
 use miniagent::Jail;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
     lesson_workspace::resolve(jail, name).map_err(|error| bad_path(error.to_string()))
@@ -25,6 +25,11 @@ pub fn existing_file(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
         return Err(bad_path(format!("{name:?} is not a file")));
     }
     Ok(path)
+}
+
+/// A path as the API writes it.
+pub fn relative(jail: &Jail, path: &Path) -> String {
+    if path == jail.root { ".".to_string() } else { jail.name_of(path) }
 }
 
 pub fn bad_path(message: String) -> ApiError {

@@ -1,7 +1,7 @@
 //! Approval over HTTP. An agent's thread asks, and sleeps until a request brings the answer.
 
 use crate::journal::Journal;
-use crate::{ApiError, error::ApiResult};
+use crate::{ApiError, error::ApiResult, paths::relative};
 use lesson_common::{StopFlag, lock};
 use lesson_jail::{Answer, Question};
 use lesson_sessions::call_json;
@@ -19,7 +19,7 @@ pub struct Questions {
     stop: StopFlag,
     open: Mutex<Vec<Open>>,
     /// False if the person's last message came by `POST /chat`, whose caller cannot be asked.
-    attended: AtomicBool,
+    pub attended: AtomicBool,
 }
 
 struct Open {
@@ -30,10 +30,6 @@ struct Open {
 impl Questions {
     pub fn new(journal: Arc<Journal>, stop: StopFlag) -> Questions {
         Questions { journal, stop, open: Mutex::default(), attended: AtomicBool::new(true) }
-    }
-
-    pub fn set_attended(&self, attended: bool) {
-        self.attended.store(attended, SeqCst);
     }
 
     /// The oldest first.
@@ -54,14 +50,11 @@ impl Questions {
         let answer = told.and_then(|()| self.wait(question, &receiver));
         self.take(&shown["approval_id"]);
 
-        let decision = match answer {
-            Ok(Answer::Yes) => "allow",
-            Ok(Answer::Always) => "always",
-            _ => "refuse",
-        };
-        let words = match &answer {
-            Ok(Answer::NoBecause(words)) => Some(words),
-            _ => None,
+        let (decision, words) = match &answer {
+            Ok(Answer::Yes) => ("allow", None),
+            Ok(Answer::Always) => ("always", None),
+            Ok(Answer::NoBecause(words)) => ("refuse", Some(words)),
+            _ => ("refuse", None),
         };
         let resolved = json!({
             "approval_id": shown["approval_id"],
@@ -96,9 +89,7 @@ impl Questions {
         shown["subagent"] = Value::Null;
 
         if let Some(subagent) = &question.subagent {
-            let folder =
-                self.journal.store.workspace(&self.journal.id)?.name_of(&subagent.folder.root);
-            let folder = if folder.is_empty() { "." } else { &folder };
+            let folder = relative(&self.journal.workspace()?, &subagent.folder.root);
             shown["subagent"] =
                 json!({"task_id": subagent.task_id, "label": subagent.label, "folder": folder});
         }

@@ -35,31 +35,20 @@ impl Server {
         let mut store = Store::open(&options.data)?;
         let lock = lock_folder(&store)?;
         let guard = Guard::new(config, options.host, Token::load(config, store.folder())?)?;
-        let mut workspace = None;
         if let Some(folder) = &options.workspace {
             store = store.with_workspace(folder)?;
-            workspace = Some(folder.canonicalize()?.display().to_string());
         }
 
-        let mut about = describe_model(config, &model)?;
+        let mut config = config.clone();
+        let (given, mut about) = choose_model(&mut config, model)?;
+        let parts = Parts::new(&config, given, store.folder(), options.log)?;
+        describe_agent(&parts, &mut about)?;
         about["server"] = json!({
             "data": store.folder().display().to_string(),
             "temporary": options.temporary,
-            "workspace": workspace,
+            "workspace": store.new_workspace,
             "command": options.program.as_ref().map(|name| restart::command(name, address.port())),
         });
-
-        let mut config = config.clone();
-        if let ModelSource::StandIn = model {
-            config.set("CONTEXT_TOKENS", "1000000"); // rules have no context to run out of
-        }
-        let given: Option<Arc<dyn Model>> = match model {
-            ModelSource::Live => None,
-            ModelSource::StandIn => Some(Arc::new(StandIn::new()?)),
-            ModelSource::Given(model) => Some(model),
-        };
-        let parts = Parts::new(&config, given, store.folder(), options.log)?;
-        describe_agent(&parts, &mut about)?;
         let app = App::new(store, parts, options.clone(), about);
         Ok(Server { app, guard, listener, address, _lock: lock })
     }
@@ -132,16 +121,23 @@ fn lock_folder(store: &Store) -> Result<File> {
     Ok(file)
 }
 
-fn describe_model(config: &Config, model: &ModelSource) -> Result<Value> {
-    let (provider, name, examples) = match model {
-        ModelSource::StandIn => ("stand-in", "rule-based stand-in".to_string(), &EXAMPLES[..]),
-        ModelSource::Given(_) => ("custom", "custom".to_string(), &[][..]),
+/// The model, unless it is the real one, and what `/capabilities` says of it.
+fn choose_model(
+    config: &mut Config,
+    model: ModelSource,
+) -> Result<(Option<Arc<dyn Model>>, Value)> {
+    let about = |provider: &str, name: &str, examples: &[&str]| json!({"model": {"provider": provider, "name": name}, "examples": examples});
+    Ok(match model {
         ModelSource::Live => {
-            (config.choice("LLM_MODE", &["local", "remote"])?, Client::new(config)?.model, &[][..])
+            let mode = config.choice("LLM_MODE", &["local", "remote"])?;
+            (None, about(mode, &Client::new(config)?.model, &[]))
         }
-    };
-    Ok(json!({"model": {"provider": provider, "name": name}, "examples": examples,
-        "features": {"streaming": true, "session_workspace": true}}))
+        ModelSource::StandIn => {
+            config.set("CONTEXT_TOKENS", "1000000"); // rules have no context to run out of
+            (Some(Arc::new(StandIn::new()?)), about("stand-in", "rule-based stand-in", &EXAMPLES))
+        }
+        ModelSource::Given(model) => (Some(model), about("custom", "custom", &[])),
+    })
 }
 
 fn describe_agent(parts: &Parts, about: &mut Value) -> Result<()> {
@@ -151,6 +147,7 @@ fn describe_agent(parts: &Parts, about: &mut Value) -> Result<()> {
         let (description, dangerous) = (&tool.spec()["description"], !tool.only_reads(&json!({})));
         tools.push(json!({"name": name, "description": description, "dangerous": dangerous}));
     }
+    about["features"] = json!({"streaming": true, "session_workspace": true});
     about["tools"] = json!(tools);
     about["max_iterations"] = json!(agent.max_steps);
     Ok(())

@@ -142,10 +142,7 @@ fn conclude(rule: &Captures, result: &str) -> Message {
 
 /// A fenced block that nothing inside it can close.
 fn as_code(text: &str) -> String {
-    let mut fence = "```".to_string();
-    while text.contains(&fence) {
-        fence.push('`');
-    }
+    let fence = "`".repeat(3 + text.matches('`').count());
     format!("{fence}\n{}\n{fence}", text.trim_end())
 }
 

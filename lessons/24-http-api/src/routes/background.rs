@@ -2,18 +2,18 @@
 
 use crate::app::Open;
 use crate::journal::Journal;
-use crate::{ApiError, blocking, error::ApiResult, history::background_event};
+use crate::{ApiError, error::ApiResult, history::background_event};
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response, Sse, sse};
 use futures_util::{StreamExt, stream};
-use lesson_sessions::{SessionId, Store, StoredChild, StoredEvent, usage_json};
+use lesson_sessions::{SessionId, StoredChild, StoredEvent, usage_json};
 use lesson_subagents::Phase;
 use miniagent::{Value, json};
 use serde::Deserialize;
 use std::convert::Infallible;
-use tokio::sync::watch;
+use tokio::task::block_in_place;
 
 /// The ids in a path: the session's, and the subagent's.
 type Ids = Path<(String, String)>;
@@ -68,42 +68,27 @@ pub async fn stream(
 
     let Journal { store, id, bell, .. } = &*live.journal;
     // Listening begins before the first query, so nothing can fall between the two.
-    let bell = bell.listen();
-    let after = after.unwrap_or(store.last_seq(id)?);
-    let reader = Reader { store: store.clone(), id: id.clone(), bell, after };
+    let start = (bell.listen(), after.unwrap_or(store.last_seq(id)?));
+
+    // Old events and new ones come from the same query. Deleting the session ends the bell.
+    let (store, id) = (store.clone(), id.clone());
+    let batches = stream::unfold(start, move |(mut bell, after)| {
+        let (store, id) = (store.clone(), id.clone());
+        async move {
+            let events = block_in_place(|| store.events(&id, None, after, 500)).ok()?;
+            if events.is_empty() {
+                bell.changed().await.ok()?;
+            }
+            let after = events.last().map_or(after, |last| last.seq);
+            let frames = events.into_iter().map(move |event| frame(&id, event));
+            Some((stream::iter(frames), (bell, after)))
+        }
+    });
 
     // A browser reports the stream open only when it has had some of the body.
     let opening = stream::iter([sse::Event::default().comment("open")]);
-    let events = stream::unfold(reader, Reader::next).flat_map(stream::iter);
-    let events = opening.chain(events).map(Ok::<_, Infallible>);
+    let events = opening.chain(batches.flatten()).map(Ok::<_, Infallible>);
     Ok(Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response())
-}
-
-/// Old events and new ones come from the same query, so none can be lost between the two.
-struct Reader {
-    store: Store,
-    id: SessionId,
-    bell: watch::Receiver<()>,
-    /// The last `seq` sent.
-    after: i64,
-}
-
-impl Reader {
-    /// The next events, as soon as there are any. `None` once the session is deleted.
-    async fn next(mut self) -> Option<(Vec<sse::Event>, Reader)> {
-        loop {
-            let (store, id, after) = (self.store.clone(), self.id.clone(), self.after);
-            let events = blocking(move || Ok(store.events(&id, None, after, 500)?)).await.ok()?;
-            if let Some(last) = events.last() {
-                self.after = last.seq;
-                return Some((
-                    events.into_iter().map(|event| frame(&self.id, event)).collect(),
-                    self,
-                ));
-            }
-            self.bell.changed().await.ok()?;
-        }
-    }
 }
 
 fn frame(id: &SessionId, event: StoredEvent) -> sse::Event {

@@ -1,7 +1,7 @@
 //! Listing a session's files.
 
 use super::workspace::Wanted;
-use crate::paths::{bad_path, existing, resolve};
+use crate::paths::{bad_path, existing, relative, resolve};
 use crate::{app::Open, error::ApiResult};
 use axum::Json;
 use axum::extract::Query;
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 const MAX_ENTRIES: usize = 5000;
 
 pub async fn tree(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    let jail = live.workspace()?;
+    let jail = live.journal.workspace()?;
     let top = existing(&jail, &wanted.path)?;
     if !top.is_dir() {
         return Err(bad_path(format!("{:?} is not a folder", wanted.path)));
@@ -25,13 +25,13 @@ pub async fn tree(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     let truncated = entries.len() > limit;
     entries.truncate(limit);
 
-    let path = if top == jail.root { ".".to_string() } else { jail.name_of(&top) };
+    let path = relative(&jail, &top);
     let id = &live.journal.id;
     Ok(Json(json!({"session_id": id, "path": path, "entries": entries, "truncated": truncated})))
 }
 
 pub async fn entry(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    let jail = live.workspace()?;
+    let jail = live.journal.workspace()?;
     match describe(&jail, &existing(&jail, &wanted.path)?) {
         Some(entry) => Ok(Json(entry)),
         None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),

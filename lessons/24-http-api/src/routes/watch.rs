@@ -2,15 +2,15 @@
 //! ordinary connections. If streams held those, Stop and Approve would wait behind them.
 
 use crate::live::Live;
-use crate::{ApiError, App, blocking, error::ApiResult, history, views};
+use crate::{ApiError, App, error::ApiResult, history, views};
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Query, State};
 use axum::response::Response;
 use lesson_sessions::Refusal;
 use miniagent::{Value, json};
 use serde::Deserialize;
-use std::sync::Arc;
 use std::time::Duration;
+use tokio::task::block_in_place;
 use tokio::time::{interval, sleep};
 
 /// Changes within this time go out together, so a fast model does not mean a message a word.
@@ -20,7 +20,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// The page sends nothing.
 const MAX_INCOMING: usize = 1024;
 
-/// How far the client has read.
+/// How far the client has read. With no `session_id`, it watches only the list of sessions.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Place {
@@ -43,13 +43,14 @@ pub async fn watch(
 
 /// Ends when the client leaves.
 async fn send_updates(socket: &mut WebSocket, app: App, place: Place) -> ApiResult<()> {
-    let mut watcher = blocking(move || Watcher::new(app, place)).await?;
-    // Listening begins before the first query, so nothing can fall between the two.
-    let mut list_bell = watcher.app.list_bell.listen();
-    let mut session_bell = match &watcher.live {
-        Some(live) => live.journal.bell.listen(),
-        None => list_bell.clone(),
+    let live = match place.session_id.as_str() {
+        "" => None,
+        id => Some(block_in_place(|| app.live(id))?),
     };
+    // Listening begins before the first query, so nothing can fall between the two.
+    let mut list_bell = app.list_bell.listen();
+    let mut session_bell = live.as_ref().map_or(&app.list_bell, |live| &live.journal.bell).listen();
+    let mut watcher = Watcher { place, sent: json!({}) };
     let mut clock = interval(LOOK_EVERY);
 
     loop {
@@ -64,9 +65,14 @@ async fn send_updates(socket: &mut WebSocket, app: App, place: Place) -> ApiResu
             _ = session_bell.changed() => false,
         };
 
-        // The watcher moves to a thread that may block, and comes back with the update.
-        let update;
-        (update, watcher) = blocking(move || Ok((watcher.update(with_list)?, watcher))).await?;
+        let mut update = json!({});
+        if let Some(live) = &live {
+            block_in_place(|| watcher.add_session(live, &mut update))?;
+        }
+        if with_list || watcher.sent["sessions"].is_null() {
+            let sessions = block_in_place(|| views::summaries(&app))?;
+            watcher.add_if_changed("sessions", sessions, &mut update);
+        }
         if update != json!({}) && !send(socket, &update).await {
             return Ok(());
         }
@@ -79,35 +85,12 @@ async fn send(socket: &mut WebSocket, update: &Value) -> bool {
 }
 
 struct Watcher {
-    app: App,
-    /// `None` watches only the list of sessions.
-    live: Option<Arc<Live>>,
     place: Place,
     /// The parts that are sent whole, as they were last sent.
     sent: Value,
 }
 
 impl Watcher {
-    fn new(app: App, place: Place) -> ApiResult<Watcher> {
-        let live = match place.session_id.as_str() {
-            "" => None,
-            id => Some(app.live(id)?),
-        };
-        Ok(Watcher { app, live, place, sent: json!({}) })
-    }
-
-    /// What is new since the last update.
-    fn update(&mut self, with_list: bool) -> ApiResult<Value> {
-        let mut update = json!({});
-        if let Some(live) = self.live.clone() {
-            self.add_session(&live, &mut update)?;
-        }
-        if with_list || self.sent["sessions"].is_null() {
-            self.add_if_changed("sessions", views::summaries(&self.app)?, &mut update);
-        }
-        Ok(update)
-    }
-
     fn add_if_changed(&mut self, name: &str, part: Value, update: &mut Value) {
         if part != self.sent[name] {
             update[name] = part.clone();
@@ -131,7 +114,7 @@ impl Watcher {
             update["entries"] = Value::Array(entries);
         }
 
-        let events = self.app.store.events(id, None, self.place.after_seq, u32::MAX)?;
+        let events = live.journal.store.events(id, None, self.place.after_seq, u32::MAX)?;
         if let Some(last) = events.last() {
             self.place.after_seq = last.seq;
             update["events"] =

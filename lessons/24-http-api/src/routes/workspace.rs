@@ -42,7 +42,7 @@ fn flag<'de, D: Deserializer<'de>>(query: D) -> Result<bool, D::Error> {
 }
 
 pub async fn file(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    let (text, damaged) = as_text(&read(&live.workspace()?, &wanted.path)?, &wanted.path)?;
+    let (text, damaged) = as_text(&read(&live.journal.workspace()?, &wanted.path)?, &wanted.path)?;
     let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
     let skip = wanted.offset.map_or(1, usize::from) - 1;
     let limit = wanted.limit.map_or(2000, usize::from);
@@ -55,7 +55,7 @@ pub async fn file(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
 
 /// Reads only its own part of the file, so the last page costs no more than the first.
 pub async fn page(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
-    let mut file = fs::File::open(existing_file(&live.workspace()?, &wanted.path)?)?;
+    let mut file = fs::File::open(existing_file(&live.journal.workspace()?, &wanted.path)?)?;
     let size = file.metadata()?.len();
     let start = wanted.start.min(size);
     file.seek(SeekFrom::Start(start))?;
@@ -88,11 +88,11 @@ pub async fn download(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResu
         (header::CONTENT_SECURITY_POLICY, FILE_POLICY),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    Ok((headers, read(&live.workspace()?, &wanted.path)?).into_response())
+    Ok((headers, read(&live.journal.workspace()?, &wanted.path)?).into_response())
 }
 
 pub async fn upload(Open(live): Open, Query(wanted): Query<Wanted>, bytes: Bytes) -> ApiResult {
-    let (id, jail) = (&live.journal.id, live.workspace()?);
+    let (id, jail) = (&live.journal.id, live.journal.workspace()?);
     let path = resolve(&jail, &wanted.path)?;
     if path.exists() && !path.is_file() {
         return Err(bad_path(format!("{:?} is a folder. Name a file", wanted.path)));
