@@ -29,9 +29,10 @@ pub struct Store {
     _lock: Arc<Lock>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Summary {
+    #[serde(rename = "session_id")]
     pub id: SessionId,
     /// Empty until it is given one, or has a first message.
     pub title: String,
@@ -42,6 +43,7 @@ pub struct Summary {
     /// The tokens of every model call, with plans, summaries, subagents and stopped replies.
     pub total_usage: Usage,
     /// Whether that includes a call for which the server reported no tokens.
+    #[serde(skip)]
     pub total_is_estimated: bool,
     /// The folder that the user chose. `None` if the session has one of its own.
     pub workspace: Option<PathBuf>,

@@ -10,7 +10,7 @@ use miniagent::Value;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-/// An agent can hold whole programs: its MCP servers, a browser and the commands it left running.
+/// An agent can hold whole programs, such as its MCP servers and a browser.
 const MAX_IDLE: usize = 10;
 
 /// Clones share everything. Its methods read the database, so they may block.
@@ -20,19 +20,13 @@ pub struct App {
     pub capabilities: Arc<Value>,
     /// Rung when the list of sessions may look different.
     pub list_bell: Bell,
-    parts: Parts,
-    options: Options,
+    pub parts: Parts,
+    pub options: Options,
     /// The sessions in use since the server started.
-    sessions: Arc<Mutex<HashMap<String, Arc<Live>>>>,
+    pub sessions: Arc<Mutex<HashMap<String, Arc<Live>>>>,
 }
 
 impl App {
-    pub fn new(store: Store, parts: Parts, options: Options, capabilities: Value) -> App {
-        let capabilities = Arc::new(capabilities);
-        let list_bell = Bell::default();
-        App { store, capabilities, list_bell, parts, options, sessions: Arc::default() }
-    }
-
     pub fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
         let mut sessions = self.sessions();
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
@@ -105,5 +99,5 @@ pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
     let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|error| ApiError::runtime(error.to_string()))?
+    done.map_err(|error| ApiError::new("RUNTIME_ERROR", error.to_string()))?
 }

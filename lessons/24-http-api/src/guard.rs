@@ -4,7 +4,7 @@
 use crate::token::Token;
 use crate::{ApiError, error::ApiResult};
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header, uri::Authority};
+use axum::http::{HeaderMap, HeaderValue, Method, header, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use miniagent::{Config, Result};
@@ -107,5 +107,5 @@ fn text(headers: &HeaderMap, name: &str) -> Option<String> {
 
 fn forbidden(header: &str, value: &str) -> ApiError {
     let advice = "Type this server's own address, or list the origin in CORS_ALLOWED_ORIGINS";
-    ApiError::new(StatusCode::FORBIDDEN, "FORBIDDEN", format!("{header} is {value:?}. {advice}"))
+    ApiError::new("FORBIDDEN", format!("{header} is {value:?}. {advice}"))
 }

@@ -74,7 +74,7 @@ impl Journal {
     pub fn end(&self, run: &Run, ending: ApiResult<Value>) -> Result<()> {
         let (name, mut data) = match ending {
             Ok(reply) => ("done", reply),
-            Err(error) => ("error", error.json()),
+            Err(error) => ("error", json!(error)),
         };
         data["run_id"] = json!(run.id);
         // A run that failed has used tokens too.

@@ -85,7 +85,7 @@ impl Live {
         let mut slot = self.slot();
         if slot.closed || slot.under_way.is_some() {
             let advice = "this session is still working. Wait for it, or stop it";
-            return Err(ApiError::conflict("SESSION_BUSY", advice));
+            return Err(ApiError::new("SESSION_BUSY", advice));
         }
         self.stop.reset();
         self.questions.attended.store(task.kind != Kind::Whole, SeqCst);
@@ -154,10 +154,13 @@ impl Live {
         let ending = ending.unwrap_or_else(|_| {
             // It may be half changed, so the next run builds another from the database.
             session.take().inspect(|session| session.subagents.shut_down());
-            Err(ApiError::runtime("the agent crashed. Its finished steps are saved: try again"))
+            Err(ApiError::new(
+                "RUNTIME_ERROR",
+                "the agent crashed. Its finished steps are saved: try again",
+            ))
         });
         if let Err(error) = &ending {
-            self.log_error(&error.json().to_string());
+            self.log_error(&json!(error).to_string());
         }
 
         // Under one lock, so that a client who hears `done` never finds this run still going.

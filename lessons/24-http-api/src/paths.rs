@@ -13,7 +13,7 @@ pub fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
     let path = resolve(jail, name)?;
     if !path.exists() {
         let message = format!("there is no {name:?}");
-        return Err(ApiError::not_found("WORKSPACE_FILE_NOT_FOUND", message));
+        return Err(ApiError::new("WORKSPACE_FILE_NOT_FOUND", message));
     }
     Ok(path)
 }
@@ -33,5 +33,5 @@ pub fn relative(jail: &Jail, path: &Path) -> String {
 }
 
 pub fn bad_path(message: String) -> ApiError {
-    ApiError::invalid("WORKSPACE_PATH_INVALID", message)
+    ApiError::new("WORKSPACE_PATH_INVALID", message)
 }

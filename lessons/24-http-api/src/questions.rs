@@ -74,7 +74,7 @@ impl Questions {
             Some(open) if open.answer.send(answer).is_ok() => Ok(()),
             _ => {
                 let message = "that call is no longer waiting for an answer";
-                Err(ApiError::not_found("APPROVAL_NOT_FOUND", message))
+                Err(ApiError::new("APPROVAL_NOT_FOUND", message))
             }
         }
     }

@@ -44,12 +44,14 @@ impl Server {
         let parts = Parts::new(&config, given, store.folder(), options.log)?;
         describe_agent(&parts, &mut about)?;
         about["server"] = json!({
-            "data": store.folder().display().to_string(),
+            "data": std::path::absolute(&options.data)?.display().to_string(),
             "temporary": options.temporary,
             "workspace": store.new_workspace,
             "command": options.program.as_ref().map(|name| restart::command(name, address.port())),
         });
-        let app = App::new(store, parts, options.clone(), about);
+        let (capabilities, options) = (Arc::new(about), options.clone());
+        let (list_bell, sessions) = Default::default();
+        let app = App { store, capabilities, list_bell, parts, options, sessions };
         Ok(Server { app, guard, listener, address, _lock: lock })
     }
 

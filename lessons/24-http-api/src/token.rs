@@ -114,7 +114,7 @@ fn refuse(headers: &HeaderMap, problem: &'static str) -> Response {
         return (StatusCode::UNAUTHORIZED, scheme, policy, page).into_response();
     }
     let advice = "send the token that the server printed, as `Authorization: Bearer TOKEN`";
-    (scheme, ApiError::new(StatusCode::UNAUTHORIZED, "TOKEN_REQUIRED", advice)).into_response()
+    (scheme, ApiError::new("TOKEN_REQUIRED", advice)).into_response()
 }
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {

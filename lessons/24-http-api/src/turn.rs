@@ -27,7 +27,7 @@ pub fn failed_task(journal: &Journal) -> ApiResult<Task> {
     }
     if !has_failed {
         let advice = "the last run did not fail. Send a new message";
-        return Err(ApiError::conflict("NOTHING_TO_RETRY", advice));
+        return Err(ApiError::new("NOTHING_TO_RETRY", advice));
     }
 
     let is_resumed = started["resumed"] == true;
@@ -54,7 +54,7 @@ pub fn reply(id: &SessionId, run: &Run, outcome: &Outcome) -> ApiResult<Value> {
             format!("No answer after {steps} steps. {advice}")
         }
         Outcome::Stopped(reason) => format!("Stopped: {reason}"),
-        Outcome::Failed(error) => return Err(ApiError::runtime(error)),
+        Outcome::Failed(error) => return Err(ApiError::new("RUNTIME_ERROR", error)),
         other => format!("{other:?}"),
     };
     let (tools, reason) = (&run.tally().tools_used, stop_reason(outcome));

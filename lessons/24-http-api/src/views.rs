@@ -10,21 +10,12 @@ pub fn summaries(app: &App) -> ApiResult<Value> {
 }
 
 pub fn summary(app: &App, session: &Summary) -> Value {
-    let mut total = usage_json(session.total_usage);
-    total["estimated"] = json!(session.total_is_estimated);
-    json!({
-        "session_id": session.id,
-        "title": session.title,
-        "state": app.in_use(&session.id).map_or("idle", |live| state(&live)),
-        "usage": usage_json(session.usage),
-        "total_usage": total,
-        "workspace": session.workspace.as_ref().map(|folder| folder.display().to_string()),
-        "created_at": session.created_at,
-        "updated_at": session.updated_at,
-        "message_count": session.message_count,
-        "last_user_message": session.last_user_message,
-        "last_assistant_preview": session.last_assistant_preview,
-    })
+    let mut shown = json!(session);
+    shown["state"] = json!(app.in_use(&session.id).map_or("idle", |live| state(&live)));
+    shown["usage"] = usage_json(session.usage);
+    shown["total_usage"] = usage_json(session.total_usage);
+    shown["total_usage"]["estimated"] = json!(session.total_is_estimated);
+    shown
 }
 
 fn state(live: &Live) -> &'static str {

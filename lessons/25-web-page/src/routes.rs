@@ -3,7 +3,7 @@
 use crate::markdown::{lines_before_last_block, render_document, render_markdown};
 use crate::{code::render_code, diagram::render_diagram};
 use axum::extract::Path;
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -49,7 +49,7 @@ async fn asset(Path(name): Path<String>) -> Result<impl IntoResponse, ApiError> 
     };
     let Some(bytes) = PAGE.get_file(&name).map(File::contents) else {
         let message = format!("the page has no file {name:?}");
-        return Err(ApiError::new(StatusCode::NOT_FOUND, "ROUTE_NOT_FOUND", message));
+        return Err(ApiError::new("ROUTE_NOT_FOUND", message));
     };
     Ok(([(header::CONTENT_TYPE, content_type), (header::CACHE_CONTROL, "no-cache")], bytes))
 }

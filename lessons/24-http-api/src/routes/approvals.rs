@@ -31,7 +31,7 @@ pub async fn decide(
         ("refuse", Some(words)) => Answer::NoBecause(words),
         _ => {
             let advice = "`decision` is allow, always or refuse, and only refuse takes a `message`";
-            return Err(ApiError::invalid("REQUEST_INVALID", advice));
+            return Err(ApiError::new("REQUEST_INVALID", advice));
         }
     };
     live.questions.answer(&approval_id, answer)?;

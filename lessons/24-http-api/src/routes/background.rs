@@ -63,7 +63,7 @@ pub async fn stream(
     headers: HeaderMap,
 ) -> ApiResult<Response> {
     let last_id = headers.get("last-event-id").map(|id| id.to_str().unwrap_or("").parse());
-    let refuse = |_| ApiError::invalid("REQUEST_INVALID", "Last-Event-ID is a `seq`");
+    let refuse = |_| ApiError::new("REQUEST_INVALID", "Last-Event-ID is a `seq`");
     let after = last_id.transpose().map_err(refuse)?.or(filter.after_seq);
 
     let Journal { store, id, bell, .. } = &*live.journal;
@@ -99,7 +99,7 @@ fn frame(id: &SessionId, event: StoredEvent) -> sse::Event {
 fn find(journal: &Journal, task: &str) -> ApiResult<StoredChild> {
     let children = journal.store.subagents(&journal.id)?;
     let found = children.into_iter().find(|stored| stored.child.task_id == task);
-    found.ok_or_else(|| ApiError::not_found("SUBAGENT_NOT_FOUND", format!("no subagent {task:?}")))
+    found.ok_or_else(|| ApiError::new("SUBAGENT_NOT_FOUND", format!("no subagent {task:?}")))
 }
 
 fn item(journal: &Journal, stored: &StoredChild) -> ApiResult<Value> {

@@ -34,7 +34,7 @@ pub async fn stream_from_query(
 ) -> ApiResult<Response> {
     if method != Method::GET || headers.get("sec-fetch-dest").is_some_and(|dest| dest != "empty") {
         let advice = "a link or an image cannot start a run. Use fetch or EventSource";
-        return Err(ApiError::new(StatusCode::FORBIDDEN, "FORBIDDEN", advice));
+        return Err(ApiError::new("FORBIDDEN", advice));
     }
     stream(app, Json(chat)).await
 }
@@ -45,9 +45,8 @@ pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<
     let mut entries: Vec<Entry> = run.follow().collect().await;
     let (ending, mut reply) = entries.pop().unwrap_or_default();
     if ending != "done" {
-        return Ok(
-            (StatusCode::INTERNAL_SERVER_ERROR, Json(json!({"error": reply}))).into_response()
-        );
+        let failure = Json(json!({"error": reply}));
+        return Ok((StatusCode::INTERNAL_SERVER_ERROR, failure).into_response());
     }
     entries.retain(|(name, _)| *name != "delta");
     reply["events"] =
@@ -67,7 +66,7 @@ pub struct Replay {
 pub async fn replay(Open(live): Open, Query(wanted): Query<Replay>) -> ApiResult<Response> {
     match live.journal.last_run().filter(|run| run.id == wanted.run_id) {
         Some(run) => Ok(follow(&run)),
-        None => Err(ApiError::not_found("RUN_NOT_FOUND", "that run is over. Fetch the messages")),
+        None => Err(ApiError::new("RUN_NOT_FOUND", "that run is over. Fetch the messages")),
     }
 }
 
@@ -83,7 +82,7 @@ pub async fn retry(State(app): State<App>, Open(live): Open) -> ApiResult {
 
 fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
     if chat.message.trim().is_empty() {
-        return Err(ApiError::invalid("MESSAGE_INVALID", "`message` is missing or empty"));
+        return Err(ApiError::new("MESSAGE_INVALID", "`message` is missing or empty"));
     }
     let id = SessionId::new(&chat.session_id)?;
     if let Err(error) = app.store.create(Some(&id), "")

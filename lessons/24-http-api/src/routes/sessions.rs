@@ -33,7 +33,7 @@ pub async fn rename(
     Json(fields): Json<Fields>,
 ) -> ApiResult {
     let Some(title) = fields.title.filter(|title| !title.trim().is_empty()) else {
-        return Err(ApiError::invalid("REQUEST_INVALID", "`title` is missing or empty"));
+        return Err(ApiError::new("REQUEST_INVALID", "`title` is missing or empty"));
     };
     Ok(changed(&app, &app.store.rename(&live.journal.id, &title)?))
 }

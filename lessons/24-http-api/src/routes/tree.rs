@@ -32,10 +32,7 @@ pub async fn tree(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
 
 pub async fn entry(Open(live): Open, Query(wanted): Query<Wanted>) -> ApiResult {
     let jail = live.journal.workspace()?;
-    match describe(&jail, &existing(&jail, &wanted.path)?) {
-        Some(entry) => Ok(Json(entry)),
-        None => Err(bad_path(format!("{:?} cannot be read", wanted.path))),
-    }
+    describe(&jail, &existing(&jail, &wanted.path)?).map(Json)
 }
 
 /// Level by level, so that a tree that is cut short loses its deepest files first.
@@ -44,7 +41,7 @@ fn list(jail: &Jail, top: &Path, recursive: bool, limit: usize) -> Vec<Value> {
     let mut folders = VecDeque::from([top.to_path_buf()]);
     while let Some(folder) = folders.pop_front() {
         for path in sorted_contents(&folder) {
-            let Some(entry) = describe(jail, &path) else { continue };
+            let Ok(entry) = describe(jail, &path) else { continue };
             entries.push(entry);
             if entries.len() == limit {
                 return entries;
@@ -72,15 +69,15 @@ fn sorted_contents(folder: &Path) -> Vec<PathBuf> {
     found.into_iter().map(|(_, _, path)| path).collect()
 }
 
-/// `None` for a path that no request may open.
-fn describe(jail: &Jail, path: &Path) -> Option<Value> {
+/// Fails for a path that no request may open.
+fn describe(jail: &Jail, path: &Path) -> ApiResult<Value> {
     let name = jail.name_of(path);
-    let about = resolve(jail, &name).ok()?.metadata().ok()?;
+    let about = resolve(jail, &name)?.metadata()?;
     let (kind, size) = if about.is_dir() { ("directory", 0) } else { ("file", about.len()) };
     let changed = about.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
-    Some(json!({
+    Ok(json!({
         "path": name,
-        "name": path.file_name()?.to_str()?,
+        "name": name.rsplit('/').next(),
         "type": kind,
         "size": size,
         "updated_at": changed.map(|time| format!("{time:.3}")),

@@ -36,7 +36,7 @@ pub async fn watch(
 ) -> Response {
     upgrade.max_message_size(MAX_INCOMING).on_upgrade(async |mut socket| {
         if let Err(error) = send_updates(&mut socket, app, place).await {
-            send(&mut socket, &json!({"error": error.json()})).await;
+            send(&mut socket, &json!({"error": error})).await;
         }
     })
 }

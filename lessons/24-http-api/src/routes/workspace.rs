@@ -3,7 +3,7 @@
 use crate::paths::{bad_path, existing_file, resolve};
 use crate::{ApiError, app::Open, error::ApiResult};
 use axum::extract::Query;
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, body::Bytes};
 use miniagent::{Jail, json};
@@ -114,7 +114,7 @@ pub async fn upload(Open(live): Open, Query(wanted): Query<Wanted>, bytes: Bytes
         Ok(_) => Ok(Json(json!({"session_id": id, "path": wanted.path, "size": bytes.len()}))),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             let advice = format!("{:?} exists. Choose another name, or overwrite", wanted.path);
-            Err(ApiError::conflict("WORKSPACE_FILE_EXISTS", advice))
+            Err(ApiError::new("WORKSPACE_FILE_EXISTS", advice))
         }
         Err(error) => Err(unusable(error)),
     }
@@ -125,8 +125,7 @@ fn read(jail: &Jail, name: &str) -> ApiResult<Vec<u8>> {
     let path = existing_file(jail, name)?;
     if path.metadata()?.len() > MAX_FILE as u64 {
         let advice = format!("{name:?} is over 25 MiB. Open it from {}", path.display());
-        let status = StatusCode::PAYLOAD_TOO_LARGE;
-        return Err(ApiError::new(status, "WORKSPACE_FILE_TOO_LARGE", advice));
+        return Err(ApiError::new("WORKSPACE_FILE_TOO_LARGE", advice));
     }
     Ok(fs::read(path)?)
 }
@@ -135,7 +134,7 @@ fn read(jail: &Jail, name: &str) -> ApiResult<Vec<u8>> {
 fn as_text(bytes: &[u8], name: &str) -> ApiResult<(String, bool)> {
     if bytes.contains(&0) {
         let advice = format!("{name:?} is not UTF-8 text. Download it instead");
-        return Err(ApiError::invalid("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice));
+        return Err(ApiError::new("WORKSPACE_BINARY_FILE_UNSUPPORTED", advice));
     }
     Ok((String::from_utf8_lossy(bytes).into_owned(), str::from_utf8(bytes).is_err()))
 }

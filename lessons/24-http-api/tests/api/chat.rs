@@ -5,7 +5,7 @@ use miniagent::{Value, json};
 use std::sync::{Barrier, Mutex, mpsc};
 use std::{fs, thread, time::Duration};
 
-fn decide(api: &Api, events: &mut Events, decision: &str) -> String {
+pub fn decide(api: &Api, events: &mut Events, decision: &str) -> String {
     let question = events.until("approval_requested");
     let route = format!("POST /sessions/a/approvals/{}", question["approval_id"].as_str().unwrap());
     assert_eq!(api.call(&route, json!({"decision": decision}))["decision"], decision);
@@ -62,6 +62,26 @@ fn a_write_waits_for_its_approval_and_an_answer_counts_once() {
     decide(&api, &mut events, "refuse");
     assert_eq!(events.until("tool_call_finished")["ok"], false);
     assert_eq!(fs::read_to_string(&file).unwrap(), "one");
+}
+
+#[test]
+fn a_refusal_carries_the_users_words_to_the_model() {
+    let model =
+        Scripted::new([call("write_file", json!({"path": "a", "content": "x"})), say("OK")]);
+    let api = Api::with(model.clone());
+    let mut events = api.stream("a", "Go");
+    let question = events.until("approval_requested");
+    let route = format!("POST /sessions/a/approvals/{}", question["approval_id"].as_str().unwrap());
+    let words = "put the separator first";
+    let mixed = json!({"decision": "allow", "message": words});
+    assert_eq!(api.refusal(&route, mixed), "400 REQUEST_INVALID");
+
+    api.call(&route, json!({"decision": "refuse", "message": words}));
+    assert_eq!(events.until("approval_resolved")["message"], words);
+    assert_eq!(events.until("tool_call_finished")["state"], "refused");
+    events.until("done");
+    assert!(model.requests()[1].messages.last().unwrap().content.ends_with(words));
+    assert!(!api.data.path().join("workspaces/a/a").exists());
 }
 
 #[test]
@@ -144,7 +164,9 @@ fn stopping_ends_the_command_and_the_next_call_never_runs() {
         thread::sleep(Duration::from_millis(5));
     }
     api.call("POST /sessions/a/stop", Value::Null);
-    assert_eq!(events.until("done")["stop_reason"], "stopped");
+    assert_eq!(events.until("tool_call_finished")["state"], "stopped");
+    assert_eq!(events.until("tool_call_finished")["state"], "not run");
+    assert_eq!(events.until("done")["tools_used"], json!(["exec"]));
     let pid = fs::read_to_string(folder.join("pid")).unwrap();
     assert!(!folder.join("late.txt").exists());
     // A killed process stays listed until its parent has collected it.

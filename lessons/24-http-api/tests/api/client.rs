@@ -25,7 +25,16 @@ impl Api {
         model: ModelSource,
         settings: &[(&str, &str)],
     ) -> Api {
-        let data = tempdir().unwrap();
+        Api::serve(tempdir().unwrap(), workspace, model, settings)
+    }
+
+    /// On a data folder that exists already.
+    pub fn serve(
+        data: TempDir,
+        workspace: Option<&Path>,
+        model: ModelSource,
+        settings: &[(&str, &str)],
+    ) -> Api {
         let mut config = offline_config(data.path());
         settings.iter().for_each(|(name, value)| config.set(name, value));
         let mut options = Options::new(data.path());

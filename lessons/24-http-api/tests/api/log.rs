@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use tungstenite::client::IntoClientRequest;
 
 /// Each entry's event and data.
-fn log(api: &Api, session: &str) -> Vec<(String, Value)> {
+pub fn log(api: &Api, session: &str) -> Vec<(String, Value)> {
     let mut entries = Vec::new();
     for entry in api.get(&format!("/sessions/{session}/log"))["entries"].as_array().unwrap() {
         entries.push((entry["event"].as_str().unwrap().to_string(), entry["data"].clone()));
@@ -18,7 +18,7 @@ fn log(api: &Api, session: &str) -> Vec<(String, Value)> {
     entries
 }
 
-fn names(entries: &[(String, Value)]) -> String {
+pub fn names(entries: &[(String, Value)]) -> String {
     entries.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" ")
 }
 

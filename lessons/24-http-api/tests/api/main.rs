@@ -1,8 +1,10 @@
 mod background;
 mod chat;
 mod client;
+mod crash;
 mod guard;
 mod log;
 mod project;
 mod sessions;
+mod stopping;
 mod workspace;
