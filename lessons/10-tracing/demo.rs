@@ -15,15 +15,15 @@ fn main() -> ExitCode {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let mut agent = lesson.agent(lesson.client()?)?;
     let trace = Trace::create_in(&lesson.folder, &lesson.config)?;
-    if lesson.has("--react") {
-        // The trace goes on first, so it sees the text that the server sees.
-        trace.attach(&mut agent, "text-react");
-        agent.model = Arc::new(TextReact::new(agent.model.clone()));
+    // The trace goes next to the client, so it sees each request that the server sees.
+    let model = if lesson.has("--react") {
+        Arc::new(TextReact::new(trace.model(lesson.client()?, "text-react")))
     } else {
-        trace.attach(&mut agent, "function-calling");
-    }
+        trace.model(lesson.client()?, "function-calling")
+    };
+    let mut agent = lesson.agent(model)?;
+    agent.hooks.push(Box::new(trace.clone()));
     show("Trace", &trace.path().to_string_lossy());
     lesson.chat_with(&mut agent, |agent, task| {
         let status = report(&agent.run(task));

@@ -15,7 +15,7 @@ pub fn write(workspace: &Jail) -> Result<()> {
 pub fn script(request: &Request) -> Result<Reply> {
     let results: Vec<_> = request.messages.iter().filter(|said| said.role == Role::Tool).collect();
     let reply = match results[..] {
-        [] => call("file_io", json!({"action": "read", "filename": "prices.txt"})),
+        [] => call("read_file", json!({"path": "prices.txt"})),
         [prices] => {
             let latest = prices.content.lines().rev().find_map(|line| line.split_once("sencha: "));
             let (_, price) = latest.ok_or("no price was found")?;

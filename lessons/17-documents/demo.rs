@@ -7,13 +7,19 @@ use std::{fs, io, path::Path, process::ExitCode};
 
 fn main() -> ExitCode {
     Lesson::new(17, "With it, the agent reads PDF, Word and Excel files.")
-        .command("--read FILE", "print a workspace file's text, and ask no model", read)
+        .command(
+            "--read FILE",
+            "print what the tool reads in a workspace file, and ask no model",
+            read,
+        )
         .start(demo, live)
 }
 
 fn read(lesson: &Lesson, name: &str) -> Result<String> {
-    let path = shop::workspace(lesson)?.resolve(name)?;
-    Ok(lesson_documents::text_of(&path).map_err(|error| format!("{}: {error}", path.display()))?)
+    let mut tools = Registry::default();
+    tools.output_cap = Some(1_000_000);
+    lesson_documents::add_tools(&mut tools, &shop::workspace(lesson)?);
+    tools.find("read_document")?.call(&json!({"path": name}))
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
@@ -29,8 +35,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
     let mut agent = lesson.agent(Scripted::new([
         calls([
-            ("read_xlsx", json!({"path": "orders.xlsx", "range": "A3:E4"})),
-            ("read_pdf", json!({"path": "receipt.pdf"})),
+            ("read_document", json!({"path": "orders.xlsx", "range": "A3:E4"})),
+            ("read_document", json!({"path": "receipt.pdf"})),
         ]),
         call("calculator", json!({"expression": "12.3 / 3"})),
         say("A box cost 4.10. The receipt is a scan, so I could not check it against that."),
@@ -40,14 +46,14 @@ fn demo(lesson: &Lesson) -> Result<()> {
     heading("Only the letters");
     eprintln!("{}", only_the_letters(&jail.resolve("offer.docx")?)?);
 
-    heading("Three readers");
-    try_tool(&agent.tools, "read_xlsx", json!({"path": "orders.xlsx"}));
-    try_tool(&agent.tools, "read_docx", json!({"path": "offer.docx"}));
-    try_tool(&agent.tools, "read_pdf", json!({"path": "statement.pdf"}));
+    heading("Three formats");
+    try_tool(&agent.tools, "read_document", json!({"path": "orders.xlsx"}));
+    try_tool(&agent.tools, "read_document", json!({"path": "offer.docx"}));
+    try_tool(&agent.tools, "read_document", json!({"path": "statement.pdf"}));
 
     heading("Three bad files");
     for name in ["receipt.pdf", "locked.pdf", "half.pdf"] {
-        try_tool(&agent.tools, "read_pdf", json!({"path": name}));
+        try_tool(&agent.tools, "read_document", json!({"path": name}));
     }
 
     heading("In the loop");

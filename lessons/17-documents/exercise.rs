@@ -1,4 +1,4 @@
-//! Lesson 17: write a reader that is right, or says that it is not.
+//! Lesson 17: write a reader that gives what a person sees, and says what is missing.
 //! Check it with `cargo lesson check 17`. See it work with `cargo lesson run 17`.
 
 use lesson_documents::xml::Element;

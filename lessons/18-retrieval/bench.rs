@@ -56,7 +56,7 @@ fn time(copies: usize) -> Result<()> {
         bytes += course::copy_pages(&folder.path().join(copy.to_string()))?;
     }
     let mut tools = Registry::default();
-    add_tools(&mut tools, &Jail::new(folder.path())?);
+    add_tools(&mut tools, &Jail::new(folder.path())?, None);
     let mut times = Vec::new();
     for question in course::questions()? {
         let started = Instant::now();

@@ -23,7 +23,7 @@ fn add_tools(lesson: &Lesson, tools: &mut Registry) -> Result<()> {
 
     let file = lesson.folder.join("embeddings.jsonl");
     let embedder = Embedder::from_config(&lesson.config)?.map(|embedder| embedder.keep_in(&file));
-    lesson_retrieval::add_tools_with(tools, &jail, embedder);
+    lesson_retrieval::add_tools(tools, &jail, embedder);
     Ok(())
 }
 
@@ -43,7 +43,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let jail = lesson.config.jail()?;
     let bytes = course::copy_pages(&jail.root)?;
     let mut agent = lesson.agent(Scripted::from_fn(script))?;
-    lesson_retrieval::add_tools(&mut agent.tools, &jail);
+    lesson_retrieval::add_tools(&mut agent.tools, &jail, None);
 
     heading("Too much to send");
     eprintln!("The pages hold {bytes} bytes. One tool result may hold {OUTPUT_CAP}.");

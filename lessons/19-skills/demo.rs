@@ -1,7 +1,7 @@
 use lesson_jail::Approval;
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use lesson_skills::Skills;
-use miniagent::{Agent, Model, Result, console::show, json};
+use miniagent::{Agent, Jail, Model, Result, console::show, json};
 use std::{process::ExitCode, sync::Arc};
 
 const FILES: [(&str, &str); 4] = [
@@ -15,9 +15,23 @@ fn main() -> ExitCode {
     Lesson::new(19, "With it, adds skills, AGENTS.md and lesson 15's file tools.").start(demo, live)
 }
 
+/// The samples go only into the lesson's own scratch folder, never into one of yours.
+fn workspace(lesson: &Lesson) -> Result<Jail> {
+    let jail = lesson.config.jail()?;
+    if jail.root.starts_with(lesson.folder.canonicalize()?) {
+        for (name, text) in FILES {
+            let path = jail.resolve(name)?;
+            if !path.exists() {
+                miniagent::files::replace(&path, text)?;
+            }
+        }
+    }
+    Ok(jail)
+}
+
 fn agent(lesson: &Lesson, model: Arc<dyn Model>) -> Result<Agent> {
     let mut agent = lesson.agent(model)?;
-    let jail = lesson.config.jail()?;
+    let jail = workspace(lesson)?;
     lesson_workspace::add_tools(&mut agent.tools, &jail);
     for warning in lesson_skills::install(&mut agent, &jail) {
         show("Warning", &warning);
@@ -33,10 +47,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    let jail = lesson.config.jail()?;
-    for (name, text) in FILES {
-        miniagent::files::replace(&jail.resolve(name)?, text)?;
-    }
+    let jail = workspace(lesson)?;
 
     heading("What every request would carry");
     let skills = Skills::load(&jail);

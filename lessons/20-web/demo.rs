@@ -16,7 +16,8 @@ fn main() -> ExitCode {
 
 fn live(lesson: &Lesson) -> Result<u8> {
     let (mut agent, stop) = (lesson.agent(lesson.client()?)?, StopFlag::default());
-    add_tools(&mut agent.tools, &lesson.config, &stop)?;
+    let known = add_tools(&mut agent.tools, &lesson.config, &stop)?;
+    agent.hooks.push(Box::new(known));
     if let Err(advice) = find_chromium(&lesson.config) {
         show("Warning", &advice.to_string());
     }

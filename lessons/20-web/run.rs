@@ -30,7 +30,7 @@ fn main() -> ExitCode {
 
 fn agent(lesson: &Lesson, model: Arc<dyn Model>, web: &Arc<Web>) -> Result<Agent> {
     let mut agent = lesson.agent(model)?;
-    agent.tools.by_name.remove("search");
+    agent.tools.by_name.remove("web_search");
     agent.tools.add(FetchPage(web.clone()));
     show("Web", "The web here is simulated. It starts at http://tea.test/");
     Ok(agent)

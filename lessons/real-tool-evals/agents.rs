@@ -22,7 +22,8 @@ pub fn agent(config: &Config, model: Arc<dyn Model>) -> Result<Agent> {
     let sandbox = lesson_shell::add_tools(&mut agent.tools, config, &stop)?.sandbox();
     FIRST.call_once(|| show("Sandbox", &sandbox.to_string()));
     lesson_documents::add_tools(&mut agent.tools, &jail);
-    lesson_retrieval::add_tools(&mut agent.tools, &jail);
+    agent.tools.by_name.remove("read_document"); // the cases name the reader of each format
+    lesson_retrieval::add_tools(&mut agent.tools, &jail, None);
     lesson_web::add_tools(&mut agent.tools, config, &stop)?;
     let mut warnings = lesson_skills::install(&mut agent, &jail);
     warnings.extend(lesson_mcp::add_tools(&mut agent.tools, config, &stop)?);

@@ -1,21 +1,21 @@
 //! A trace as one web page. It holds whatever a file or a web site told the agent, so every traced
-//! word goes through [`escape`], and the page also forbids itself scripts and downloads.
+//! word goes through `escape`, and the page also forbids itself scripts and downloads.
 
-use crate::{Recording, rows::Row, rows::rows, rows::shorten};
+use crate::rows::{Row, shorten};
+use html_escape::encode_text as escape;
 
 /// The head and the styles. `<details>` folds and CSS changes the colours, with no script.
 const TOP: &str = include_str!("top.html");
 
-pub fn page(recording: &Recording) -> String {
-    let rows = rows(recording);
+pub fn page(caption: &str, rows: &[Row]) -> String {
     let last_ms = rows.iter().map(|row| row.end_ms).max().unwrap_or(0);
     let most_tokens = rows.iter().map(tokens).max().unwrap_or(0);
-    let mut html = format!("{TOP}<p>{}</p>\n", escape(&recording.caption()));
+    let mut html = format!("{TOP}<p>{}</p>\n", escape(caption));
     html += &format!(
         "<div class='row head'><span></span><span>Click a row to unfold it</span>\
          <span>Timeline, 0 to {last_ms} ms</span><span>Tokens in + out</span></div>\n"
     );
-    for row in &rows {
+    for row in rows {
         html += &format!(
             "<details class='{}{}'><summary class='row'><b>{}</b><span class='what'>{}</span>\
              <span>{}</span><span>{}</span></summary>\n{}</details>\n",
@@ -68,9 +68,4 @@ fn tokens(row: &Row) -> u64 {
 
 fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}", part as f64 * 100.0 / whole.max(1) as f64)
-}
-
-/// Enough for text between tags, which is the only place that traced text goes.
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,11 +1,11 @@
 //! A trace as Markdown, to paste into a bug report. Traced text is always in a code block.
 
-use crate::{Recording, rows::rows};
+use crate::rows::Row;
 use miniagent::console::harmless;
 
-pub fn document(recording: &Recording) -> String {
-    let mut text = format!("# Trace\n\n{}", fenced(&recording.caption()));
-    for row in rows(recording) {
+pub fn document(caption: &str, rows: &[Row]) -> String {
+    let mut text = format!("# Trace\n\n{}", fenced(caption));
+    for row in rows {
         text += &format!("## {}{}\n\n", row.label, if row.failed { " (failed)" } else { "" });
         text += &format!("At {} ms", row.start_ms);
         if let Some(ms) = row.ms {

@@ -76,7 +76,7 @@ impl Recording {
     /// One short line for each thing that happened, safe to print on a terminal.
     pub fn outline(&self) -> String {
         let mut lines = Vec::new();
-        for row in rows(self) {
+        for row in rows(&self.records, self.cut) {
             let line = format!("{:<9}{}", row.label, shorten(&row.summary, 120));
             lines.push(harmless(&line).replace('\n', " ⏎ "));
         }
@@ -89,12 +89,12 @@ impl Recording {
     }
 
     pub fn markdown(&self) -> String {
-        markdown::document(self)
+        markdown::document(&self.caption(), &rows(&self.records, self.cut))
     }
 
     /// One file that loads nothing else and runs no script.
     pub fn html(&self) -> String {
-        html::page(self)
+        html::page(&self.caption(), &rows(&self.records, self.cut))
     }
 
     /// Writes the `.html`, `.md` and `.json` beside the trace at `path`, and returns the first.
@@ -112,7 +112,7 @@ impl Recording {
     }
 
     /// The line below the title of an export.
-    pub(crate) fn caption(&self) -> String {
+    fn caption(&self) -> String {
         let model = match self.records.first().map(|record| &record.entry) {
             Some(Entry::Start { model: Some(model), .. }) => model,
             _ => "not named",
@@ -133,9 +133,9 @@ impl fmt::Display for Totals {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    match fs::metadata(path)? {
-        file if !file.is_file() => Err("it is a folder, pipe or device, not a file".into()),
-        file if file.len() > LARGEST_FILE => Err("it is over 200 MB. Split it by lines".into()),
-        _ => Ok(fs::read(path)?),
+    files::check_is_file(path)?;
+    if fs::metadata(path)?.len() > LARGEST_FILE {
+        return Err("it is over 200 MB. Split it by lines".into());
     }
+    Ok(fs::read(path)?)
 }

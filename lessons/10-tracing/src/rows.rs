@@ -1,6 +1,6 @@
 //! From records to the rows that every view shows. A call and its ending become one row.
 
-use crate::{Entry, Record, Recording};
+use crate::{Entry, Record};
 use miniagent::{Message, Usage, Value, json};
 use std::collections::HashMap;
 
@@ -20,11 +20,12 @@ pub struct Row {
     pub panels: Vec<(String, String)>,
 }
 
-pub fn rows(recording: &Recording) -> Vec<Row> {
+/// `cut` says that the file ended in half a line.
+pub fn rows(records: &[Record], cut: bool) -> Vec<Row> {
     let mut rows = Vec::new();
     // Where to find the row of each call that has begun and not ended.
     let mut open = HashMap::new();
-    for record in &recording.records {
+    for record in records {
         if let Some(row) = begin(record) {
             open.insert(call_name(&record.entry), rows.len());
             rows.push(row);
@@ -42,8 +43,8 @@ pub fn rows(recording: &Recording) -> Vec<Row> {
         }
     }
 
-    if recording.cut {
-        let start_ms = recording.records.last().map_or(0, |record| record.at_ms);
+    if cut {
+        let start_ms = records.last().map_or(0, |record| record.at_ms);
         let row = said("note", "The last line was cut short, and is left out.");
         rows.push(Row { start_ms, end_ms: start_ms, failed: true, ..row });
     }

@@ -4,8 +4,8 @@
 use crate::{Entry, Record, Secrets, ending};
 use lesson_common::lock;
 use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Role};
-use miniagent::{console::show, json};
-use std::fs::{self, File};
+use miniagent::{console::show, files, json};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,11 +24,13 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// Starts a new file, and never overwrites one. The keys in `config` are kept out of it.
+    /// Starts a new file that only its owner can read. The keys in `config` are kept out of it.
     pub fn create(path: &Path, config: &Config) -> Result<Trace> {
         let explain = |error| format!("cannot start {}: {error}", path.display());
-        fs::create_dir_all(path.parent().unwrap_or(path)).map_err(explain)?;
-        let file = File::create_new(path).map_err(explain)?;
+        if path.exists() {
+            return Err(explain("it exists already".into()).into());
+        }
+        let file = files::append(path).map_err(explain)?;
 
         let trace = Trace {
             path: path.to_path_buf(),

@@ -85,9 +85,8 @@ fn no_key_reaches_the_file_wherever_it_turns_up() {
     let key = r#"sk-"quoted"-SECRET"#;
     config.set("LLM_API_KEY", key);
     config.set("TAVILY_API_KEY", "tvly-SECRET");
-    let write = json!({"action": "write", "filename": "a.txt", "content": key});
-    let read = json!({"action": "read", "filename": "a.txt"});
-    let model = Scripted::new([call("file_io", write), call("file_io", read), say(key)]);
+    let write = call("write_file", json!({"path": "a.txt", "content": key}));
+    let model = Scripted::new([write, call("read_file", json!({"path": "a.txt"})), say(key)]);
     let (mut agent, trace) = traced(&folder, &config, model);
     assert_eq!(agent.run("Keep tvly-SECRET"), Outcome::Answered(key.into()));
     let text = fs::read_to_string(trace.path()).unwrap();
@@ -130,6 +129,20 @@ fn an_existing_trace_is_never_overwritten() {
     fs::write(&odd, SAMPLE).unwrap();
     Recording::open(&odd).unwrap().export(&odd).unwrap();
     assert_eq!(fs::read_to_string(&odd).unwrap(), SAMPLE);
+}
+
+#[test]
+#[cfg(unix)]
+fn only_its_owner_can_read_a_trace_and_its_exports() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, config) = start();
+    let traces = folder.path().join("traces");
+    let trace = Trace::create_in(&traces, &config).unwrap();
+    Recording::open(trace.path()).unwrap().export(trace.path()).unwrap();
+
+    let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    let files = traces.read_dir().unwrap().map(|file| mode(&file.unwrap().path()));
+    assert_eq!((mode(&traces), files.collect()), (0o700, vec![0o600; 4]));
 }
 
 /// Recorded from a real server by release 0.1. Never edit it: it must open forever.
@@ -219,7 +232,8 @@ fn a_result_says_when_its_own_call_began() {
         Response::error(400, "no")
     });
     config.set("SEARCH_URL", &slow.url);
-    let batch = [("search", json!({"query": "tea"})), ("calculator", json!({"expression": "1"}))];
+    let batch =
+        [("web_search", json!({"query": "tea"})), ("calculator", json!({"expression": "1"}))];
     let model = Scripted::new([lesson_kit::calls(batch), say("Done")]);
     let (mut agent, trace) = traced(&folder, &config, model);
     agent.run("Go");

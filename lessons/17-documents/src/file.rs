@@ -1,9 +1,10 @@
 //! Opens a file, or says why it cannot: it is missing, too large, encrypted or damaged.
 
 use crate::xml::{self, Element};
-use miniagent::{Error, Result};
+use crate::{Document, Place};
+use miniagent::{Error, Result, tools::files::read::plain_line_ends};
 use std::io::{self, Cursor, Read};
-use std::{fmt::Display, fs, path::Path};
+use std::{fmt::Display, fs, path::Path, sync::Arc};
 use zip::ZipArchive;
 
 pub const ENCRYPTED: &str = "it is encrypted. Ask for a copy with no password";
@@ -15,10 +16,16 @@ pub const MAX_UNPACKED_BYTES: u64 = 250_000_000;
 const OLD_CONTAINER: [u8; 4] = [0xD0, 0xCF, 0x11, 0xE0];
 
 /// Word and Excel files are both zip archives of XML.
-pub type Archive = ZipArchive<Cursor<Vec<u8>>>;
+pub type Archive = ZipArchive<Cursor<Arc<[u8]>>>;
+
+pub enum Kind {
+    Pdf(Vec<u8>),
+    Word(Archive),
+    Excel(Archive),
+}
 
 /// Looks before it reads, since a pipe would block forever and a huge file would fill memory.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if !path.try_exists()? {
         return Err("there is no such file. List the folder to find its name".into());
     }
@@ -29,7 +36,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-pub fn too_large(what: &str, limit: u64) -> Error {
+fn too_large(what: &str, limit: u64) -> Error {
     format!("too large: {what} over {} MB. Ask for a part of it", limit / 1_000_000).into()
 }
 
@@ -37,37 +44,45 @@ pub fn damaged(cause: impl Display) -> Error {
     format!("it is damaged ({cause}). Ask for a fresh copy").into()
 }
 
-/// The error for a file that is not a `kind` at all. Its first bytes suggest the right tool.
-pub fn other_kind(kind: &str, bytes: &[u8]) -> Error {
-    let advice = match bytes {
-        [] => return damaged("the file is empty"),
-        [b'%', b'P', b'D', b'F', ..] => "Read it as a PDF",
-        [b'P', b'K', ..] => "If it is a Word or Excel file, read it as one",
-        _ => "If it is a text or CSV file, use the tool that reads text files",
-    };
-    format!("it is not a {kind} file. {advice}").into()
-}
-
-/// `kind` is `.docx` or `.xlsx`, and `folder` is where that kind keeps its XML.
-pub fn open_archive(path: &Path, kind: &str, folder: &str) -> Result<Archive> {
+/// The contents say which kind a file is. Its name is often wrong.
+pub fn open(path: &Path) -> Result<Kind> {
     let bytes = read_bytes(path)?;
-    if bytes.starts_with(&OLD_CONTAINER) {
+    if bytes.is_empty() {
+        return Err(damaged("the file is empty"));
+    } else if bytes.starts_with(&OLD_CONTAINER) {
         let mark: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
         if bytes.windows(mark.len()).any(|window| window == mark) {
             return Err(ENCRYPTED.into());
         }
-        return Err(format!("it is in an old Office format. Ask for it saved as {kind}").into());
+        return Err("it is in an old Office format. Ask for it saved as .docx or .xlsx".into());
+    } else if bytes.starts_with(b"PK") {
+        let mut archive = ZipArchive::new(Cursor::new(bytes.into())).map_err(damaged)?;
+        check_contents(&mut archive)?;
+        if !names_starting(&archive, "word/").is_empty() {
+            return Ok(Kind::Word(archive));
+        } else if !names_starting(&archive, "xl/").is_empty() {
+            return Ok(Kind::Excel(archive));
+        }
+    } else if bytes.windows(5).take(1024).any(|window| window == b"%PDF-") {
+        return Ok(Kind::Pdf(bytes));
     }
-    if !bytes.starts_with(b"PK") {
-        return Err(other_kind(kind, &bytes));
+    Err("it is not a PDF, Word or Excel file. If it is text or CSV, read it as a text file".into())
+}
+
+pub fn read_lines(path: &Path, document: &mut Document) -> Result<()> {
+    let bytes = read_bytes(path)?;
+    // This also reads UTF-16 that starts with a byte order mark. Without one, it is full of zeros.
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    if has_bad_bytes || text.contains('\0') {
+        return Err("it is not UTF-8. Ask for it saved as UTF-8: in Excel, \"CSV UTF-8\"".into());
     }
 
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if names_starting(&archive, folder).is_empty() {
-        return Err(other_kind(kind, b"PK"));
+    for (index, line) in plain_line_ends(&text).lines().enumerate() {
+        if !document.add(Place::Line(index + 1), line.to_string()) {
+            break;
+        }
     }
-    check_contents(&mut archive)?;
-    Ok(archive)
+    Ok(())
 }
 
 /// Unpacks everything once and keeps nothing. That tests each checksum and each claimed size.

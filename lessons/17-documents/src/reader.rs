@@ -1,16 +1,19 @@
-//! The idea of lesson 17: a reader is right, or it says that it is not.
+//! The idea of lesson 17: write what a person would see, and say what is missing.
 //!
 //! A model cannot open the file to check. So the result must tell the model when something was
 //! left out, when there is more, and when the file could not be read at all.
 
-use lesson_common::args::{PATH, optional_number, with_synonyms};
-use lesson_common::paging;
-use miniagent::{Jail, Result, Tool, Value, tool::text_arg};
+use crate::file::{self, Kind};
+use crate::{Document, Place, docx, pdf, xlsx};
+use lesson_common::{args::optional_number, paging};
+use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{path::Path, thread, time::Duration};
 
-/// For one call, which reads a few pages.
-const TIME_LIMIT: Duration = Duration::from_secs(120);
+/// Enough for a long book, even in a debug build.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// About ten thousand full pages.
+const MAX_TEXT_BYTES: usize = 50_000_000;
 /// A parser calls itself for each level of nesting, so a thread's usual 2 MB may be too little.
 const STACK_BYTES: usize = 256 * 1024 * 1024;
 /// Bytes set aside for a label, and for the note on how to get more.
@@ -18,15 +21,9 @@ const ROOM_FOR_NOTES: usize = 300;
 /// However small the cap is, every call must make progress.
 const LEAST_ROOM: usize = 50;
 
-/// The two things that differ between PDF, Word and Excel. Each field holds a function.
-pub struct Format {
-    pub spec: fn() -> Value,
-    pub read: fn(&Path, &Value, Output) -> Result<String>,
-}
-
-/// A tool that reads one format.
 pub struct Reader {
-    pub format: Format,
+    pub name: &'static str,
+    pub description: &'static str,
     pub jail: Jail,
     /// The most bytes of one result that the model sees.
     pub cap: usize,
@@ -34,22 +31,33 @@ pub struct Reader {
 
 impl Tool for Reader {
     fn spec(&self) -> Value {
-        (self.format.spec)()
+        json!({"name": self.name, "description": self.description,
+            "parameters": {"type": "object", "required": ["path"], "properties": {
+                "path": {"type": "string", "description": "The file's name"},
+                "pages": {"type": "string", "description": "PDF pages. Default: all"},
+                "sheet": {"type": "string", "description": "Excel sheet. Default: the first"},
+                "range": {"type": "string", "description": "Excel cells. Default: all"},
+                "offset": {"type": "integer", "description": "Only when a result says so"},
+                "skip": {"type": "integer", "description": "Only when a result says so"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = with_synonyms(args, &[PATH, ("pages", &["page"]), ("sheet", &["sheet_name"])]);
-        let name = text_arg(&args, "path")?;
+        let name = text_arg(args, "path")?;
         let path = self.jail.resolve(&name)?;
+        let first = optional_number(args, "offset")?.unwrap_or(1);
+        let skip = optional_number(args, "skip")?.unwrap_or(0);
 
-        let skip = optional_number(&args, "skip")?.unwrap_or(0);
-        let output = Output { notes: String::new(), text: String::new(), cap: self.cap, skip };
-
-        let read = self.format.read;
-        match guarded(TIME_LIMIT, move || read(&path, &args, output)) {
-            Ok(text) => Ok(text),
-            Err(error) => Err(format!("{name}: {error}").into()),
+        // We read more than fits, so that we know where the next call must start.
+        let room = skip.saturating_add(self.cap + LEAST_ROOM + 1);
+        let document = fill(&path, args.clone(), Document { first, room, ..Document::default() });
+        let document = document.map_err(|error| format!("{name}: {error}"))?;
+        if first > document.last.max(1) {
+            return Err(format!("`offset` is {first}, but the last is {}", document.last).into());
         }
+
+        let notes = notes(&document);
+        let room = self.cap.saturating_sub(notes.len() + ROOM_FOR_NOTES).max(LEAST_ROOM);
+        Ok(notes + &pieces(&document, args, skip, room))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -57,57 +65,89 @@ impl Tool for Reader {
     }
 }
 
-/// One result: some notes, and then as many pieces as fit. A piece is a page, paragraph or row.
-pub struct Output {
-    notes: String,
-    text: String,
-    cap: usize,
-    /// Bytes of the next piece that an earlier call has shown. It is 0 unless one piece is longer
-    /// than a whole result.
-    skip: usize,
+/// The brackets separate our words from the document's words.
+fn notes(document: &Document) -> String {
+    let mut text = String::new();
+    for note in &document.notes {
+        text += &format!("[{note}]\n");
+    }
+    if !document.left_out.is_empty() {
+        let left_out = Vec::from_iter(document.left_out.clone());
+        text += &format!("[Left out: {}]\n", left_out.join("; "));
+    }
+    text
 }
 
-impl Output {
-    /// Tells the model something about the file, such as what was left out. The brackets separate
-    /// our words from the document's words.
-    pub fn note(&mut self, note: &str) {
-        self.notes += &format!("[{note}]\n");
-    }
+/// As many pieces as fit in `room`. An earlier call has shown `skip` bytes of the first piece.
+fn pieces(document: &Document, args: &Value, mut skip: usize, room: usize) -> String {
+    let mut text = String::new();
+    for piece in &document.pieces {
+        let mut label = match piece.place {
+            Place::Page(page) => format!("[page {page} of {}]\n", document.last),
+            Place::Row { row, .. } => format!("[row {row}] "),
+            _ => String::new(),
+        };
+        if skip > 0 {
+            label += "…";
+        }
 
-    /// Returns false when the result is full. The next call must then start at this piece.
-    pub fn add(&mut self, label: &str, piece: &str) -> bool {
-        let room = self.cap.saturating_sub(self.notes.len() + ROOM_FOR_NOTES).max(LEAST_ROOM);
-        let label = if self.skip > 0 { format!("{label}…") } else { label.to_string() };
-        let (part, next) = paging::part(piece, self.skip, room);
-
-        let fits = next.is_none() && self.text.len() + part.len() <= room;
-        if fits {
-            self.text += &format!("{label}{part}\n");
-            self.skip = 0;
-            return true;
+        let (part, rest) = paging::part(&piece.text, skip, room);
+        if rest.is_none() && text.len() + part.len() <= room {
+            text += &format!("{label}{part}\n");
+            skip = 0;
+            continue;
         }
 
         // A piece that does not fit even by itself must be cut. We cut after a line if we can,
         // so that a table's row stays whole.
-        if self.text.is_empty() {
+        if text.is_empty() {
             let end = part.rfind('\n').map_or(part.len(), |position| position + 1);
-            self.text = format!("{label}{}\n", &part[..end]);
-            self.skip += end;
+            text = format!("{label}{}\n", &part[..end]);
+            skip += end;
         }
-        false
+        return text + &how_to_continue(args, piece.place.number(), skip);
     }
+    if text.is_empty() { "[nothing here]".to_string() } else { text.trim_end().to_string() }
+}
 
-    /// The result, when there is no more.
-    pub fn finish(self) -> String {
-        let text = if self.text.is_empty() { "[nothing here]" } else { self.text.trim_end() };
-        self.notes + text
+fn how_to_continue(args: &Value, offset: usize, skip: usize) -> String {
+    let mut next = format!("offset={offset}");
+    if skip > 0 {
+        next += &format!(", skip={skip}");
     }
+    for name in ["pages", "sheet", "range"] {
+        if !args[name].is_null() {
+            next += &format!(", {name}={}", args[name]);
+        }
+    }
+    format!("[There is more. Call again with {next}]")
+}
 
-    /// The result, and the arguments that fetch what comes after it.
-    pub fn continue_with(self, arguments: &str) -> String {
-        let skip = if self.skip > 0 { format!(", skip={}", self.skip) } else { String::new() };
-        format!("{}{}[There is more. Call again with {arguments}{skip}]", self.notes, self.text)
+/// The whole of a file, for a program: a .pdf, .docx or .xlsx file, or else text. It opens whatever
+/// path it is given, so put a model's path through the jail first.
+pub fn read(path: &Path) -> Result<Document> {
+    let mut document = Document { room: MAX_TEXT_BYTES, ..Document::default() };
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("pdf" | "docx" | "xlsx" | "xlsm") => document = fill(path, Value::Null, document)?,
+        _ => file::read_lines(path, &mut document)?,
     }
+    if document.is_full() {
+        return Err("too large: over 50 MB of text, or 2 million lines. Ask for a part".into());
+    }
+    Ok(document)
+}
+
+/// Reads the part of the file that `args` asks for. Null asks for every page and every sheet.
+fn fill(path: &Path, args: Value, mut document: Document) -> Result<Document> {
+    let path = path.to_path_buf();
+    guarded(TIME_LIMIT, move || {
+        match file::open(&path)? {
+            Kind::Pdf(bytes) => pdf::read(bytes, &args, &mut document)?,
+            Kind::Word(archive) => docx::read(archive, &mut document)?,
+            Kind::Excel(archive) => xlsx::read(archive, &args, &mut document)?,
+        }
+        Ok(document)
+    })
 }
 
 /// Runs a parser on a thread of its own, so that a panic or a hang becomes an error.

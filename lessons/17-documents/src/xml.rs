@@ -89,7 +89,7 @@ pub fn parse(xml: &str) -> Result<Element> {
     }
 }
 
-fn element(tag: &BytesStart) -> Element {
+pub(crate) fn element(tag: &BytesStart) -> Element {
     let mut attributes = Vec::new();
     for attribute in tag.attributes().flatten() {
         let value = unescape(&attribute.value).unwrap_or_default().to_string();

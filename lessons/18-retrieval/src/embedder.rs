@@ -2,7 +2,9 @@
 
 use crate::index::{Ranking, by_meaning};
 use lesson_common::{StopFlag, interruptible, lock};
-use miniagent::{Client, Config, Result, Value, console::show, files, json};
+use miniagent::guards::retry::{Tell, retry};
+use miniagent::{Client, Config, OnText, Result, console::show, files, json};
+use serde::Deserialize;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};
@@ -37,6 +39,7 @@ impl Embedder {
         let mut client = Client::new(config)?;
         client.model = model.to_string();
         client.url = client.url.replace("/chat/completions", "/embeddings");
+        client.url = client.url.replace("/api/chat", "/v1/embeddings"); // Ollama has both APIs
 
         Ok(Some(Embedder {
             client,
@@ -114,13 +117,18 @@ impl Embedder {
     fn request(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let client = self.client.clone();
         let body = json!({"model": client.model, "input": texts});
-        let post = move |_: miniagent::OnText| client.post(&body);
-        let reply = interruptible(|| self.stop.check(), &mut |_| Ok(()), post)?;
+        let notify = self.notify.clone();
+        let tell: Tell = Box::new(move |label, text| notify(label, text));
+        let post = move |on_text: OnText| retry(&tell, on_text, |_| client.post(&body));
+        let text = interruptible(|| self.stop.check(), &mut |_| Ok(()), post)?;
 
-        match vectors_in(&reply) {
-            Some(vectors) if vectors.len() == texts.len() => Ok(vectors),
-            _ => Err(self.client.error("the reply does not hold a vector for each text", &reply)),
+        let mut reply: Reply = serde_json::from_str(&text).unwrap_or_default();
+        reply.data.retain(|item| !item.embedding.is_empty());
+        if reply.data.len() != texts.len() {
+            return Err(self.client.error("the reply does not hold a vector for each text", &text));
         }
+        reply.data.sort_by_key(|item| item.index);
+        Ok(reply.data.into_iter().map(|item| item.embedding).collect())
     }
 
     /// A later Rust may hash differently. The passages would then be embedded once more.
@@ -147,18 +155,13 @@ impl Embedder {
     }
 }
 
-fn vectors_in(reply: &str) -> Option<Vec<Vec<f32>>> {
-    let mut reply: Value = serde_json::from_str(reply).ok()?;
-    let items = reply.get_mut("data")?.as_array_mut()?;
-    items.sort_by_key(|item| item["index"].as_u64());
+#[derive(Default, Deserialize)]
+struct Reply {
+    data: Vec<Item>,
+}
 
-    let mut vectors = Vec::new();
-    for item in items {
-        let vector: Vec<f32> = serde_json::from_value(item.get("embedding")?.clone()).ok()?;
-        if vector.is_empty() {
-            return None;
-        }
-        vectors.push(vector);
-    }
-    Some(vectors)
+#[derive(Deserialize)]
+struct Item {
+    index: Option<usize>,
+    embedding: Vec<f32>,
 }

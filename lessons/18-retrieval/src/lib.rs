@@ -21,14 +21,9 @@ pub use terms::terms;
 use miniagent::{Jail, Registry, executor::OUTPUT_CAP};
 use std::sync::Mutex;
 
-/// Adds `search_documents`. No file is read until its first call. Its results fit the registry's
-/// `output_cap`, so set that first.
-pub fn add_tools(tools: &mut Registry, jail: &Jail) {
-    add_tools_with(tools, jail, None);
-}
-
-/// The same. With an embedder, the tool ranks passages by meaning as well as by words.
-pub fn add_tools_with(tools: &mut Registry, jail: &Jail, embedder: Option<Embedder>) {
+/// Adds `search_documents`, which with an embedder also searches by meaning. No file is read until
+/// its first call. Its results fit the registry's `output_cap`, so set that first.
+pub fn add_tools(tools: &mut Registry, jail: &Jail, embedder: Option<Embedder>) {
     let library = Mutex::new(Library::new(jail));
     let cap = tools.output_cap.unwrap_or(OUTPUT_CAP);
     tools.add(tool::SearchDocuments { library, embedder, cap });

@@ -60,7 +60,7 @@ impl Library {
             return Err(format!("cannot open {folder:?}. Leave out `path` to search all").into());
         }
         let mut entries = walk(&self.jail, folder, true)?;
-        entries.retain(is_document);
+        entries.retain(|entry| is_document(entry) && !self.jail.is_closed(&entry.path));
 
         let same_names = self.files.keys().eq(entries.iter().map(|entry| &entry.name));
         let has_new_text = self.load(entries)?;

@@ -32,8 +32,13 @@ pub struct Passage {
 impl Passage {
     /// Such as `notes.md, lines 3-9`: enough for a person to check, or a tool to read on.
     pub fn citation(&self) -> String {
-        let ((unit, first), (_, last)) =
-            (unit_and_number(&self.first), unit_and_number(&self.last));
+        let unit = match &self.first {
+            Place::Line(_) => "line".to_string(),
+            Place::Page(_) => "page".to_string(),
+            Place::Paragraph(_) => "paragraph".to_string(),
+            Place::Row { sheet, .. } => format!("sheet {sheet:?}, row"),
+        };
+        let (first, last) = (self.first.number(), self.last.number());
         if first == last {
             format!("{}, {unit} {first}", self.file)
         } else {
@@ -49,16 +54,6 @@ impl Passage {
     }
 }
 
-fn unit_and_number(place: &Place) -> (String, usize) {
-    match place {
-        Place::Line(number) => ("line".into(), *number),
-        Place::Page(number) => ("page".into(), *number),
-        Place::Paragraph(number) => ("paragraph".into(), *number),
-        Place::Row { sheet, row } => (format!("sheet {sheet:?}, row"), *row),
-        _ => ("part".into(), 1),
-    }
-}
-
 /// A file's pieces as passages, in order. No passage crosses into another page or sheet.
 pub fn split(file: &str, pieces: &[Piece]) -> Vec<Passage> {
     let mut passages = Vec::new();
@@ -66,9 +61,8 @@ pub fn split(file: &str, pieces: &[Piece]) -> Vec<Passage> {
         let mut packed = pack(file, part);
         if let Some(header) = header(file, part) {
             // `500,,Rent` means nothing without the names of its columns.
-            let (_, header_row) = unit_and_number(&header.place);
             for passage in &mut packed {
-                if unit_and_number(&passage.first).1 > header_row {
+                if passage.first.number() > header.place.number() {
                     passage.header = clip(&header.text, MAX_HEADER_BYTES);
                 }
             }

@@ -1,7 +1,7 @@
 //! `search_documents`: the best passages, each under its citation.
 
 use crate::{Embedder, Library, Passage, terms};
-use lesson_common::args::{PATH, optional_number, optional_text, with_synonyms};
+use lesson_common::args::{optional_number, optional_text};
 use miniagent::{Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::sync::Mutex;
 
@@ -49,7 +49,6 @@ impl Tool for SearchDocuments {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = &with_synonyms(args, &[PATH, ("query", &["q", "question", "text"])]);
         let query = text_arg(args, "query")?;
         if terms(&query).is_empty() {
             return Err("`query` has no words in it. Give a few to look for".into());

@@ -1,12 +1,12 @@
 //! The files that come with a skill.
 
+use lesson_common::walk::walk;
 use miniagent::{Jail, Result, executor::clip, files::read_text};
 use std::{fs, path::Path};
 
 pub const MAX_FILE_BYTES: u64 = 1_000_000;
 /// For the list of files in an error.
 const MAX_LIST_BYTES: usize = 2_000;
-const MAX_DEPTH: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -25,28 +25,15 @@ impl Folder {
             return Ok(text.map_err(|error| format!("cannot read {file:?}: {error}"))?);
         }
 
-        let files = clip(&files_in(&self.jail.root, MAX_DEPTH).join(", "), MAX_LIST_BYTES);
+        let files = walk(&self.jail, ".", true)?.into_iter().filter(|entry| !entry.is_dir);
+        let names: Vec<String> = files.map(|file| file.name).collect();
+        let files = clip(&names.join(", "), MAX_LIST_BYTES);
         let advice = "Leave out `file` for its instructions, or give one of its files";
         Err(format!("this skill has no file {file:?}. {advice}: {files}").into())
     }
 }
 
-fn files_in(folder: &Path, depth: usize) -> Vec<String> {
-    let mut files = Vec::new();
-    for name in names_in(folder).unwrap_or_default() {
-        let path = folder.join(&name);
-        if path.is_file() {
-            files.push(name);
-        } else if depth > 0 && !path.is_symlink() {
-            for inner in files_in(&path, depth - 1) {
-                files.push(format!("{name}/{inner}"));
-            }
-        }
-    }
-    files
-}
-
-/// Sorted, and without dot-files. Unlike lesson 15's walk it includes what git ignores, since
+/// Sorted, and without dot-files. Unlike `walk` it includes what git ignores, since
 /// people keep their personal skills out of git.
 pub fn names_in(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();

@@ -2,7 +2,7 @@
 
 use crate::folder::{Folder, MAX_FILE_BYTES, names_in};
 use crate::{Skill, Skills};
-use miniagent::{Jail, Result, files::read_text};
+use miniagent::{Jail, Result, files::read_text, tools::files::read::plain_line_ends};
 
 /// `include_str!` copies a file into the program when it is compiled.
 const BUILT_IN: [&str; 2] = [
@@ -118,5 +118,5 @@ fn read_any_case(jail: &Jail, wanted: &str, limit: u64) -> Result<Option<String>
         return Ok(None);
     };
     let text = read_text(&jail.resolve(name)?, limit)?;
-    Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n").trim().to_string()))
+    Ok(Some(plain_line_ends(&text).trim().to_string()))
 }

@@ -4,13 +4,10 @@
 //! any file that the instructions mention. Only the first step is sent with every request.
 
 use crate::folder::Folder;
-use lesson_common::args::{Synonyms, optional_text, with_synonyms};
+use lesson_common::args::optional_text;
 use lesson_common::paging::page;
 use miniagent::{Agent, Jail, Registry, Result, Tool, Value, json};
 use miniagent::{executor::OUTPUT_CAP, tool::text_arg};
-
-/// Other names that models give to the tool's arguments.
-const SYNONYMS: [Synonyms; 2] = [("name", &["skill", "skill_name"]), ("file", &["path"])];
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -87,9 +84,8 @@ impl Tool for ReadSkill {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = with_synonyms(args, &SYNONYMS);
-        let skill = self.find(&text_arg(&args, "name")?)?;
-        let file = optional_text(&args, "file")?;
+        let skill = self.find(&text_arg(args, "name")?)?;
+        let file = optional_text(args, "file")?;
 
         let text = match (file, &skill.folder) {
             (None, None) => skill.body.clone(),
@@ -98,7 +94,7 @@ impl Tool for ReadSkill {
             (Some(file), Some(folder)) => folder.read(&file)?,
             (Some(_), None) => return Err("this skill has no files. Leave out `file`".into()),
         };
-        page(text.lines(), &args, self.cap)
+        page(text.lines(), args, self.cap)
     }
 
     fn only_reads(&self, _args: &Value) -> bool {

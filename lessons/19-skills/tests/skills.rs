@@ -133,7 +133,7 @@ fn a_skill_that_breaks_a_rule_of_the_format_is_loaded_with_a_warning() {
         let [warning] = &skills.warnings[..] else { panic!("{:?}", skills.warnings) };
         assert!(warning.starts_with("loaded skills/odd, but") && warning.contains(cause));
         assert!(skills.prompt("").contains(&format!("- {}: {description}", name.to_lowercase())));
-        assert_eq!(read_skill(&jail, json!({"skill": name})), "Body\n\n[Folder: skills/odd]");
+        assert_eq!(read_skill(&jail, json!({"name": name})), "Body\n\n[Folder: skills/odd]");
     }
 }
 

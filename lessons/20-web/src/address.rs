@@ -19,7 +19,7 @@ impl AddressRule {
 
         let mut allowed = Vec::new();
         for entry in list.split([',', ';', ' ', '\n']).filter(|entry| !entry.is_empty()) {
-            let advice = "Write hosts such as localhost:3000,192.168.1.20 with no path or *";
+            let advice = "Write hosts such as 127.0.0.1:3000,192.168.1.20 with no path or *";
             allowed.push(parse_entry(entry).ok_or(format!("WEB_ALLOW has {entry:?}. {advice}"))?);
         }
 

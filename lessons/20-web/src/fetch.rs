@@ -1,9 +1,10 @@
 //! `fetch_page`: one GET, with limits on where it goes, how long it takes and how much it reads.
 
-use crate::{AddressRule, TOO_SLOW, text, time_limit, wait_for, web_url};
-use lesson_common::{StopFlag, args::with_synonyms};
-use miniagent::{Config, Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
-use std::time::{Duration, Instant};
+use crate::limit::{Limit, TOO_SLOW};
+use crate::{AddressRule, KnownAddresses, text, web_url};
+use lesson_common::args::optional_number;
+use miniagent::{Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
+use std::time::Instant;
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Body, http::Response, http::Uri};
@@ -15,9 +16,9 @@ const MAX_REDIRECTS: usize = 10;
 
 #[derive(Clone)]
 pub struct FetchPage {
-    rule: AddressRule,
-    limit: Duration,
-    stop: StopFlag,
+    pub rule: AddressRule,
+    pub limit: Limit,
+    pub known: KnownAddresses,
 }
 
 impl Tool for FetchPage {
@@ -29,28 +30,22 @@ impl Tool for FetchPage {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = with_synonyms(args, &[("url", &["link", "address", "uri"])]);
-        let url = web_url(&text_arg(&args, "url")?)?;
-        let offset = text::offset(&args)?;
+        let url = web_url(&text_arg(args, "url")?)?;
+        let offset = optional_number(args, "offset")?.unwrap_or(0);
 
         let tool = self.clone();
-        wait_for(&self.stop, self.limit, move || tool.fetch(url, offset))
+        self.limit.run(move || tool.fetch(url, offset))
     }
 
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
+    fn only_reads(&self, args: &Value) -> bool {
+        self.known.has(args["url"].as_str().unwrap_or_default())
     }
 }
 
 impl FetchPage {
-    pub fn new(config: &Config, stop: &StopFlag) -> Result<FetchPage> {
-        let limit = time_limit(config)?;
-        Ok(FetchPage { rule: AddressRule::new(config)?, limit, stop: stop.clone() })
-    }
-
     /// One deadline covers every redirect, the body, and turning it into text.
     fn fetch(&self, mut url: Url, offset: usize) -> Result<String> {
-        let deadline = Instant::now() + self.limit;
+        let deadline = Instant::now() + self.limit.time;
         for _ in 0..=MAX_REDIRECTS {
             let response = self.get(&url, deadline)?;
             let Some(next) = redirect(&response) else {
@@ -63,7 +58,7 @@ impl FetchPage {
     }
 
     fn get(&self, url: &Url, deadline: Instant) -> Result<Response<Body>> {
-        self.stop.check()?;
+        self.limit.stop.check()?;
 
         let setup = ureq::Agent::config_builder()
             .proxy(None) // a proxy would look the name up itself, where the rule cannot see it
@@ -124,11 +119,13 @@ fn read(response: Response<Body>, url: &Url, deadline: Instant) -> Result<String
         return Err(explain(ureq::Error::BodyExceedsLimit(MAX_BYTES)));
     }
 
-    let label = body.charset().unwrap_or_default().trim_matches('"');
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
+    let label = body.charset().map(|label| label.trim_matches('"').to_string());
     let bytes = body.into_with_config().limit(MAX_BYTES + 1).read_to_vec().map_err(explain)?;
-    let (content, _, _) = encoding.decode(&bytes);
-    if kind.contains("html") { text::readable(&content, url, deadline) } else { Ok(content.into()) }
+    let (mut content, note) = text::decode(&bytes, label);
+    if kind.contains("html") {
+        content = text::readable(&content, url, deadline)?;
+    }
+    Ok(note + &content)
 }
 
 fn explain(error: ureq::Error) -> Error {

@@ -1,13 +1,12 @@
 //! Search services that are made for programs: Tavily, which takes a key, and SearXNG, which you
 //! run yourself. Their replies have the same shape, so one tool serves both.
 
-use crate::{time_limit, wait_for};
+use crate::limit::Limit;
 use flate2::read::GzDecoder;
-use lesson_common::StopFlag;
-use lesson_common::args::{optional_number, with_synonyms};
+use lesson_common::args::optional_number;
 use miniagent::{Config, Result, Tool, Value, executor::clip, json};
 use miniagent::{model::http::http_client, tool::text_arg};
-use std::{io::Read, time::Duration};
+use std::io::Read;
 use ureq::{Body, http::Response};
 
 /// Tavily's limit, and far more than a search needs.
@@ -19,8 +18,7 @@ const MAX_REPLY_BYTES: u64 = 10_000_000;
 pub struct WebSearch {
     service: Service,
     url: String,
-    limit: Duration,
-    stop: StopFlag,
+    limit: Limit,
 }
 
 #[derive(Clone)]
@@ -38,16 +36,15 @@ impl Tool for WebSearch {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = with_synonyms(args, &[("query", &["q"]), ("max_results", &["count", "limit"])]);
-        let query = text_arg(&args, "query")?;
+        let query = text_arg(args, "query")?;
         if query.trim().is_empty() || query.chars().count() > MAX_QUERY_CHARACTERS {
             let limit = format!("at most {MAX_QUERY_CHARACTERS} characters");
             return Err(format!("give a `query` of a few words, and {limit}").into());
         }
-        let count = optional_number(&args, "max_results")?.unwrap_or(5).clamp(1, 10);
+        let count = optional_number(args, "max_results")?.unwrap_or(5).clamp(1, 10);
 
         let tool = self.clone();
-        wait_for(&self.stop, self.limit, move || results(&tool.ask(&query, count)?, count))
+        self.limit.run(move || results(&tool.ask(&query, count)?, count))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {
@@ -55,26 +52,24 @@ impl Tool for WebSearch {
     }
 }
 
-impl WebSearch {
-    /// One tool for TAVILY_API_KEY and one for SEARXNG_URL, for whichever are set.
-    pub fn from_config(config: &Config, stop: &StopFlag) -> Result<Vec<WebSearch>> {
-        let mut services = Vec::new();
-        if let Some(key) = config.get("TAVILY_API_KEY") {
-            let url = config.url("TAVILY_URL", "https://api.tavily.com")?;
-            services.push((Service::Tavily { key: key.to_string() }, url));
-        }
-        if config.get("SEARXNG_URL").is_some() {
-            services.push((Service::Searxng, config.url("SEARXNG_URL", "")?));
-        }
-
-        let mut tools = Vec::new();
-        for (service, base) in services {
-            let url = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
-            tools.push(WebSearch { service, url, limit: time_limit(config)?, stop: stop.clone() });
-        }
-        Ok(tools)
+/// One tool for TAVILY_API_KEY and one for SEARXNG_URL, for whichever are set.
+pub fn services(config: &Config, limit: &Limit) -> Result<Vec<WebSearch>> {
+    let mut tools = Vec::new();
+    let mut add = |service: Service, base: String| {
+        let url = format!("{}/search", base.trim_end_matches('/').trim_end_matches("/search"));
+        tools.push(WebSearch { service, url, limit: limit.clone() });
+    };
+    if let Some(key) = config.get("TAVILY_API_KEY") {
+        let url = config.url("TAVILY_URL", "https://api.tavily.com")?;
+        add(Service::Tavily { key: key.to_string() }, url);
     }
+    if config.get("SEARXNG_URL").is_some() {
+        add(Service::Searxng, config.url("SEARXNG_URL", "")?);
+    }
+    Ok(tools)
+}
 
+impl WebSearch {
     fn name(&self) -> &'static str {
         match self.service {
             Service::Tavily { .. } => "tavily_search",
@@ -83,7 +78,7 @@ impl WebSearch {
     }
 
     fn ask(&self, query: &str, count: usize) -> Result<Value> {
-        let http = http_client(&self.url, self.limit.as_secs() as u32);
+        let http = http_client(&self.url, self.limit.time.as_secs() as u32);
         let sent = match &self.service {
             Service::Tavily { key } => {
                 let request = http.post(&self.url).header("Authorization", format!("Bearer {key}"));

@@ -1,9 +1,11 @@
-//! From HTML to what a person would read, and from that to pieces that fit a model's context.
+//! From bytes and HTML to what a person would read, in pieces that fit a model's context.
 
-use crate::TOO_SLOW;
+use crate::limit::TOO_SLOW;
+use encoding_rs::{Encoding, UTF_8};
 use html2text::render::{RichAnnotation, TaggedLine};
-use lesson_common::{args::optional_number, paging::page_of_text};
-use miniagent::{Result, Value};
+use lesson_common::paging::page_of_text;
+use miniagent::Result;
+use regex::bytes::Regex;
 use std::io::{self, Read};
 use std::time::Instant;
 use url::Url;
@@ -16,6 +18,20 @@ const WIDTH: usize = 2000;
 
 /// Chromium's own limit on tags within tags.
 const MAX_DEPTH: usize = 512;
+
+/// The text, and a note if it is damaged. `label` is the encoding that the server named.
+pub fn decode(bytes: &[u8], label: Option<String>) -> (String, String) {
+    // Many pages name their encoding only in a tag, such as `<meta charset="gbk">`.
+    let tag = r#"(?i-u)<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)"#;
+    let found = Regex::new(tag).expect("the pattern is a constant").captures(bytes);
+    let in_page = found.and_then(|found| Encoding::for_label(&found[1]));
+    let in_header = label.and_then(|label| Encoding::for_label(label.as_bytes()));
+    let encoding = in_header.or(in_page.map(Encoding::output_encoding)).unwrap_or(UTF_8);
+
+    let (text, encoding, has_bad_bytes) = encoding.decode(bytes);
+    let note = format!("[Each \u{FFFD} stands for bytes that are not {}]\n", encoding.name());
+    (text.into_owned(), if has_bad_bytes { note } else { String::new() })
+}
 
 /// Drops tags, scripts and styles. A link's whole address follows its text, ready to fetch.
 pub fn readable(html: &str, url: &Url, deadline: Instant) -> Result<String> {
@@ -36,7 +52,7 @@ pub fn readable(html: &str, url: &Url, deadline: Instant) -> Result<String> {
     }
 
     if text.is_empty() {
-        return Err("the page has no text. It may need its scripts, so try the browser".into());
+        return Err("the page has no text. It may need a browser to run its scripts".into());
     }
     Ok(text)
 }
@@ -107,11 +123,6 @@ impl Read for Timed<'_> {
         }
         self.rest.read(buffer)
     }
-}
-
-/// The optional `offset` argument.
-pub fn offset(args: &Value) -> Result<usize> {
-    Ok(optional_number(args, "offset")?.unwrap_or(0))
 }
 
 /// The piece of `text` that starts `offset` bytes in, and how to get the next.

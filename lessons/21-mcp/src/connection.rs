@@ -1,7 +1,6 @@
 //! JSON-RPC. The server's next message is often not our answer, so every message goes through one
 //! router, which hands each answer to whoever waits for its id. Many calls can wait at once.
 
-use crate::{ServerSettings, transport};
 use lesson_common::wait::{Waited, receive};
 use lesson_common::{StopFlag, lock};
 use miniagent::{Result, Value, json};
@@ -13,23 +12,21 @@ use std::time::Duration;
 /// JSON-RPC's code for "I have no such method".
 const METHOD_NOT_FOUND: i64 = -32601;
 
+/// Carries the messages, on threads of its own. Dropping it tells the server that we have finished.
+pub trait Transport: Send + Sync {
+    /// What to add to "the server quit", if we know more.
+    fn log_note(&self) -> String {
+        String::new()
+    }
+}
+
 pub struct Connection {
-    router: Arc<Mutex<Router>>,
-    /// Carries the messages, over pipes or HTTP, on threads of its own.
-    transport: Box<dyn transport::Transport>,
-    stop: StopFlag,
+    pub router: Arc<Mutex<Router>>,
+    pub transport: Box<dyn Transport>,
+    pub stop: StopFlag,
 }
 
 impl Connection {
-    pub fn open(settings: &ServerSettings, stop: &StopFlag) -> Result<Connection> {
-        let (outgoing, lines) = mpsc::channel();
-        let router = Router { last_id: 0, waiting: HashMap::new(), outgoing: Ok(outgoing) };
-        let router = Arc::new(Mutex::new(router));
-
-        let transport = transport::open(settings, lines, router.clone())?;
-        Ok(Connection { router, transport, stop: stop.clone() })
-    }
-
     /// The whole answer, with its `result` or its `error`. `None` if none came in time.
     pub fn request(&self, method: &str, params: Value, limit: Duration) -> Result<Option<Value>> {
         self.stop.check()?;
@@ -79,6 +76,10 @@ pub struct Router {
 }
 
 impl Router {
+    pub fn new(outgoing: Sender<String>) -> Router {
+        Router { last_id: 0, waiting: HashMap::new(), outgoing: Ok(outgoing) }
+    }
+
     fn send_request(&mut self, method: &str, params: Value) -> (u64, Receiver<Result<Value>>) {
         self.last_id += 1;
         let id = self.last_id;

@@ -5,15 +5,16 @@
 //! messages. Above it, `session.rs` speaks MCP, and `tool.rs` makes tools for the model.
 
 mod connection;
-mod entry;
 mod schema;
 mod session;
 mod settings;
+mod settings_file;
 mod tool;
 mod transport;
 
 pub use session::Server;
-pub use settings::{ServerSettings, read_settings};
+pub use settings::ServerSettings;
+pub use settings_file::read_settings;
 
 use lesson_common::StopFlag;
 use miniagent::{Config, Registry, Result};

@@ -16,8 +16,19 @@ pub fn parameters(original: &Value) -> Option<Value> {
     // OpenAI wants a plain object at the top, so we offer the properties of every alternative.
     schema["type"] = json!("object");
     schema["properties"] = json!({});
-    schema["required"] = json!([]);
-    merge(&mut schema, original, original, true);
+    for part in parts(original, original, &COMBINERS) {
+        for (name, property) in part["properties"].as_object().into_iter().flatten() {
+            add_choice(&mut schema["properties"][name], property);
+        }
+    }
+    // Only what `allOf` combines applies to every call.
+    let mut required = Vec::new();
+    for part in parts(original, original, &["allOf"]) {
+        required.extend(part["required"].as_array().into_iter().flatten());
+    }
+    required.sort_by_key(|name| name.as_str());
+    required.dedup();
+    schema["required"] = json!(required);
 
     let fields = schema.as_object_mut()?;
     for keyword in COMBINERS.iter().chain(&["$schema", "$ref", "not", "enum", "const"]) {
@@ -27,50 +38,67 @@ pub fn parameters(original: &Value) -> Option<Value> {
     Some(schema)
 }
 
-/// Adds the properties of `part`, and of all that it combines, to `top`.
-fn merge(top: &mut Value, part: &Value, root: &Value, always_applies: bool) {
-    add_properties(top, part, always_applies);
-
+/// `schema`, and all that it combines by these `keywords`.
+fn parts<'a>(schema: &'a Value, root: &'a Value, keywords: &[&str]) -> Vec<&'a Value> {
+    let mut found = vec![schema];
     // One step only, because references can form a circle.
-    if let Some(reference) = part["$ref"].as_str()
-        && let Some(target) = root.pointer(reference.trim_start_matches('#'))
-    {
-        add_properties(top, target, always_applies);
+    if let Some(reference) = schema["$ref"].as_str() {
+        found.extend(root.pointer(reference.trim_start_matches('#')));
     }
-
-    for keyword in COMBINERS {
-        for branch in part[keyword].as_array().unwrap_or(&Vec::new()) {
-            merge(top, branch, root, always_applies && keyword == "allOf");
+    for keyword in keywords {
+        for branch in schema[keyword].as_array().into_iter().flatten() {
+            found.extend(parts(branch, root, keywords));
         }
     }
+    found
 }
 
-fn add_properties(top: &mut Value, part: &Value, always_applies: bool) {
-    if let Some(properties) = part["properties"].as_object() {
-        for (name, property) in properties {
-            let known = &mut top["properties"][name];
-            if known.is_null() {
-                *known = property.clone();
-            } else if known != property {
-                add_choice(known, property);
-            }
-        }
-    }
-
-    if always_applies && let Some(required) = top["required"].as_array_mut() {
-        for name in part["required"].as_array().unwrap_or(&Vec::new()) {
-            if !required.contains(name) {
-                required.push(name.clone());
-            }
-        }
-    }
-}
-
-/// Two alternatives describe one property differently, so either description will do.
+/// If two alternatives describe one property differently, either description will do.
 fn add_choice(known: &mut Value, other: &Value) {
-    match known.get_mut("anyOf").and_then(Value::as_array_mut) {
-        Some(choices) => choices.push(other.clone()),
-        None => *known = json!({"anyOf": [known.take(), other]}),
+    if known.is_null() {
+        *known = other.clone();
+    } else if known != other {
+        *known = json!({"anyOf": [known.take(), other]});
+    }
+}
+
+/// Models write `"3"` for `3`, a list as text, or an object where text is wanted. This gives `value`
+/// the type that one of `schemas` asks for. What it cannot convert is left for the server to refuse.
+pub fn convert(value: &mut Value, schemas: &[&Value], root: &Value) {
+    let choices = Vec::from_iter(schemas.iter().flat_map(|schema| parts(schema, root, &COMBINERS)));
+    let fits = |value: &Value| choices.iter().any(|choice| allows(choice, value));
+    if !value.is_null() && !fits(value) {
+        let converted = match value.as_str() {
+            Some("True") => json!(true),
+            Some("False") => json!(false),
+            Some(text) => text.parse().unwrap_or(json!(text)),
+            None => json!(value.to_string()),
+        };
+        if fits(&converted) {
+            *value = converted;
+        }
+    }
+
+    for (name, field) in value.as_object_mut().into_iter().flatten() {
+        convert(
+            field,
+            &Vec::from_iter(choices.iter().map(|choice| &choice["properties"][name])),
+            root,
+        );
+    }
+    for item in value.as_array_mut().into_iter().flatten() {
+        convert(item, &Vec::from_iter(choices.iter().map(|choice| &choice["items"])), root);
+    }
+}
+
+fn allows(schema: &Value, value: &Value) -> bool {
+    match value {
+        Value::Null => has_type(schema, "null"),
+        Value::Bool(_) => has_type(schema, "boolean"),
+        Value::Number(_) => has_type(schema, "number") || has_type(schema, "integer"),
+        Value::String(_) => has_type(schema, "string"),
+        Value::Array(_) => has_type(schema, "array"),
+        Value::Object(_) => has_type(schema, "object"),
     }
 }
 

@@ -1,7 +1,6 @@
 //! MCP itself: agree on a revision, list the tools, call one.
 
-use crate::ServerSettings;
-use crate::connection::Connection;
+use crate::{ServerSettings, connection::Connection, transport::connect};
 use lesson_common::{StopFlag, lock};
 use miniagent::{Error, Result, Value, executor::clip, json};
 use std::sync::{Arc, Mutex};
@@ -85,7 +84,7 @@ struct Session {
 
 impl Session {
     fn open(settings: &ServerSettings, stop: &StopFlag) -> Result<Session> {
-        let connection = Connection::open(settings, stop)?;
+        let connection = connect(settings, stop)?;
         let mut session = Session { connection, revision: CURRENT, has_tools: false };
 
         match session.discover(settings.probe_timeout) {
@@ -93,7 +92,7 @@ impl Session {
             // An older server answers the probe with an error, with silence, or by quitting.
             Ok(false) => {}
             Err(_) if session.connection.is_closed() => {
-                session.connection = Connection::open(settings, stop)?;
+                session.connection = connect(settings, stop)?;
             }
             Err(_) => stop.check()?,
         }

@@ -23,6 +23,9 @@ impl Tool for RemoteTool {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
+        let (mut args, schema) = (args.clone(), &self.spec["parameters"]);
+        schema::convert(&mut args, &[schema], schema);
+
         let params = json!({"name": self.remote_name, "arguments": args});
         let result = self.server.request("tools/call", params)?;
         let text = result_text(&result);

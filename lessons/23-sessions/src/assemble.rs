@@ -1,11 +1,12 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
-use crate::{Parts, notes, read_document, stoppable};
+use crate::{Parts, notes, stoppable};
 use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
 use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
 use lesson_jail::{Approval, Question};
+use lesson_retrieval::Embedder;
 use lesson_shell::Shell;
 use lesson_skills::Skills;
 use lesson_streaming::Streaming;
@@ -35,7 +36,7 @@ impl Parts {
         let skills = Skills::load(workspace); // 19
         let subagents = self.subagents(&rules, &skills, watch); // 22
 
-        let (mut agent, shell) = self.worker(&rules, &skills)?;
+        let (mut agent, shell) = self.worker(&rules, &skills, false)?;
         if self.in_project {
             subagents.attach_in_project(&mut agent);
         } else {
@@ -67,7 +68,7 @@ impl Parts {
         let build_child = move |folder: &Jail, stop: &StopFlag| {
             let rules =
                 Inheritance { workspace: folder.clone(), stop: stop.clone(), ..parent.clone() };
-            let (mut child, _) = parts.worker(&rules, &skills)?;
+            let (mut child, _) = parts.worker(&rules, &skills, true)?;
             parts.toolset.hide_the_rest(&mut child.tools);
             parts.compaction(&child, &rules.budget)?.attach(&mut child);
             Ok(child)
@@ -76,7 +77,12 @@ impl Parts {
     }
 
     /// What a parent and its children have in common.
-    fn worker(&self, rules: &Inheritance, skills: &Skills) -> Result<(Agent, Arc<Shell>)> {
+    fn worker(
+        &self,
+        rules: &Inheritance,
+        skills: &Skills,
+        is_child: bool,
+    ) -> Result<(Agent, Arc<Shell>)> {
         let Inheritance { workspace, stop, .. } = rules;
         let mut config = self.config.clone();
         config.set("FILE_BASE_DIR", &workspace.root.to_string_lossy());
@@ -91,6 +97,9 @@ impl Parts {
         agent.system_prompt = skills.prompt(&agent.system_prompt); // 19
 
         let shell = self.add_tools(&mut agent.tools, &config, stop, skills)?;
+        let mut addresses = lesson_web::add_tools(&mut agent.tools, &config, stop)?; // 20
+        addresses.ignore_user = is_child;
+        agent.hooks.push(Box::new(addresses));
         notes::add_to(&mut agent, self); // 3
         agent.executor = Box::new(self.executor.clone()); // 4
         if let Some(folder) = config.get("TRACE_DIR") {
@@ -123,13 +132,11 @@ impl Parts {
         lesson_tools::add_tools(tools); // 2
         lesson_workspace::add_tools(tools, &workspace); // 15
         lesson_documents::add_tools(tools, &workspace); // 17
-        read_document::add_to(tools);
-        lesson_retrieval::add_tools(tools, &workspace); // 18
+        lesson_retrieval::add_tools(tools, &workspace, self.embedder(stop)?); // 18
         lesson_skills::add_tools(tools, skills); // 19
         stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves
 
         let shell = lesson_shell::add_tools(tools, config, stop)?; // 16
-        lesson_web::add_tools(tools, config, stop)?; // 20
         let mcp_warnings = lesson_mcp::add_tools(tools, config, stop)?; // 21
 
         self.say_once("Shell", &shell.sandbox().to_string());
@@ -137,6 +144,13 @@ impl Parts {
             self.say_once("Warning", warning);
         }
         Ok(shell)
+    }
+
+    fn embedder(&self, stop: &StopFlag) -> Result<Option<Embedder>> {
+        let Some(embedder) = Embedder::from_config(&self.config)? else { return Ok(None) };
+        let progress = self.progress.clone();
+        let embedder = embedder.notify(move |label, text| progress(label, text));
+        Ok(Some(embedder.keep_in(&self.embeddings).stop_on(stop)))
     }
 
     /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.

@@ -16,7 +16,6 @@ mod log;
 mod messages;
 mod notes;
 mod parts;
-mod read_document;
 mod session;
 mod spending;
 mod stoppable;

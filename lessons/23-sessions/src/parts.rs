@@ -8,7 +8,7 @@ use lesson_jail::Approval;
 use lesson_memory::Notes;
 use miniagent::{Agent, Config, Jail, Model, Result};
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 /// Finding, reading, editing and testing take a step each, so the core's ten are too few.
@@ -29,6 +29,7 @@ pub struct Parts {
     /// A server adds its watcher here. Subagents do not get the watchers.
     pub executor: Parallel,
     pub(crate) notes: Notes,
+    pub(crate) embeddings: PathBuf,
     pub(crate) toolset: Toolset,
     pub(crate) extend: Arc<Extend>,
     pub(crate) progress: Arc<Tell>,
@@ -63,6 +64,7 @@ impl Parts {
             budget: None,
             executor: Parallel::new(4),
             notes: Notes::unchecked(&data.join("notes.md")),
+            embeddings: data.join("embeddings.jsonl"),
             extend: Arc::new(|_, _| {}),
             progress: Arc::new(notify),
             session: None,

@@ -4,6 +4,7 @@
 //! - `CtrlC` raises the flag from the keyboard. It needs the `ctrl-c` feature.
 //! - [`args`] reads a tool's arguments, in the forms that models really send.
 //! - [`paging`] cuts a long result into pages.
+//! - [`marks`] writes struck-out and raised text as plain text.
 //! - [`events`] reads a stream of server-sent events.
 //! - `walk` lists the files in a folder. It needs the `walk` feature.
 //! - `process` starts another program, and ends all that the program started. It needs the
@@ -14,6 +15,7 @@ pub mod args;
 mod ctrl_c;
 pub mod events;
 mod gate;
+pub mod marks;
 pub mod paging;
 #[cfg(feature = "process")]
 pub mod process;

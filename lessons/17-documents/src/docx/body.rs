@@ -3,7 +3,8 @@
 
 use super::signs;
 use super::styles::{Styles, is_on, mark, property, setting};
-use crate::{document::one_line, marks, xml::Element};
+use crate::{document::one_line, xml::Element};
+use lesson_common::marks;
 use std::collections::BTreeSet;
 
 /// Word's own limit for a table.

@@ -1,50 +1,16 @@
-//! `read_docx`. A Word file has no pages until a program lays it out, so we count paragraphs.
+//! A Word file has no pages until a program lays it out, so we count paragraphs.
 
 mod body;
 mod signs;
 mod styles;
 
-use crate::file::{NO_TEXT, damaged, names_starting, open_archive, xml_part};
-use crate::reader::{Format, Output};
-use crate::{Document, Place, document::left_out_note};
+use crate::file::{Archive, NO_TEXT, damaged, names_starting, xml_part};
+use crate::{Document, Place};
 use body::Body;
-use lesson_common::args::optional_number;
-use miniagent::{Result, Value, json};
-use std::path::Path;
+use miniagent::Result;
 use styles::Styles;
 
-pub const FORMAT: Format = Format { spec, read };
-
-fn spec() -> Value {
-    json!({"name": "read_docx", "description": "Read a Word (.docx) file.",
-        "parameters": {"type": "object", "required": ["path"], "properties": {
-            "path": {"type": "string"},
-            "offset": {"type": "integer", "description": "Only when a result says so"},
-            "skip": {"type": "integer", "description": "Only when a result says so"}}}})
-}
-
-fn read(path: &Path, args: &Value, mut output: Output) -> Result<String> {
-    let document = whole(path)?;
-    let count = document.pieces.len();
-    let first = optional_number(args, "offset")?.unwrap_or(1).max(1);
-    if first > count {
-        let advice = "Leave out `offset` to read from the start";
-        return Err(format!("there is no paragraph {first}. The last is {count}. {advice}").into());
-    }
-
-    if let Some(note) = left_out_note(&document.left_out) {
-        output.note(&note);
-    }
-    for number in first..=count {
-        if !output.add("", &document.pieces[number - 1].text) {
-            return Ok(output.continue_with(&format!("offset={number}")));
-        }
-    }
-    Ok(output.finish())
-}
-
-pub fn whole(path: &Path) -> Result<Document> {
-    let mut archive = open_archive(path, ".docx", "word/")?;
+pub fn read(mut archive: Archive, document: &mut Document) -> Result<()> {
     let styles = xml_part(&mut archive, "word/styles.xml")?;
     let numbering = xml_part(&mut archive, "word/numbering.xml")?;
     let mut body = Body::new(Styles::new(&styles, &numbering));
@@ -76,10 +42,10 @@ pub fn whole(path: &Path) -> Result<Document> {
         }
     }
 
-    let mut document = Document::default();
+    document.left_out = body.left_out;
+    document.last = lines.len();
     for (index, text) in lines.into_iter().enumerate() {
-        document.add(Place::Paragraph(index + 1), text)?;
+        document.add(Place::Paragraph(index + 1), text);
     }
-    document.left_out = body.left_out.into_iter().map(String::from).collect();
-    Ok(document)
+    Ok(())
 }

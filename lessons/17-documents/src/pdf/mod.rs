@@ -1,98 +1,67 @@
-//! `read_pdf`. A PDF holds no paragraphs or tables, only commands to draw some letters at a place.
-//! The pdfboss crates follow those commands. `phrases`, `columns` and `table` then rebuild the text.
+//! A PDF, one page at a time.
 
-mod columns;
-mod letters;
-mod page_numbers;
+mod drawings;
 mod pages;
-mod phrases;
-mod table;
 
-use crate::reader::{Format, Output};
-use crate::{Document, Place, document::left_out_note};
-use lesson_common::args::optional_text;
-use miniagent::{Result, Value, json};
+use crate::{Document, Place};
+use miniagent::{Result, Value};
 use pages::Pdf;
-use std::path::Path;
+use std::collections::BTreeSet;
 
-pub const FORMAT: Format = Format { spec, read };
-
-fn spec() -> Value {
-    json!({"name": "read_pdf", "description": "Read a PDF file.",
-        "parameters": {"type": "object", "required": ["path"], "properties": {
-            "path": {"type": "string"},
-            "pages": {"type": "string", "description": "Page numbers. Leave out for all pages"},
-            "skip": {"type": "integer", "description": "Only when a result says so"}}}})
-}
-
-fn read(path: &Path, args: &Value, mut output: Output) -> Result<String> {
-    let pdf = Pdf::open(path)?;
-    let count = pdf.page_count();
-    // Models also send a list, such as [1, 3].
-    let asked = match &args["pages"] {
-        Value::Array(_) => args["pages"].to_string(),
-        _ => optional_text(args, "pages")?.unwrap_or_default(),
-    };
-    let wanted = page_numbers::parse(&asked, count)?;
+pub fn read(bytes: Vec<u8>, args: &Value, document: &mut Document) -> Result<()> {
+    let pdf = Pdf::open(bytes, &mut document.gaps)?;
+    document.notes = document.gaps.clone();
+    document.last = pdf.page_count();
+    let mut wanted = page_numbers(&args["pages"], document.last)?;
 
     // A long scan should give one error, and not a result full of notes.
     if let Err(problem) = pdf.page(wanted[0])
-        && wanted[1..].iter().all(|number| pdf.page(*number).is_err())
+        && wanted.iter().all(|number| pdf.page(*number).is_err())
     {
-        if wanted.len() == count {
+        if wanted.len() == document.last {
             return Err(problem);
         }
-        return Err(format!("page {} of {count}: {problem}", wanted[0]).into());
+        return Err(format!("page {} of {}: {problem}", wanted[0], document.last).into());
     }
 
-    for gap in &pdf.gaps {
-        output.note(gap);
-    }
-    for (done, &number) in wanted.iter().enumerate() {
-        let mut text = String::new();
-        match pdf.page(number) {
-            Ok(page) => {
-                for note in page.gaps.into_iter().chain(left_out_note(&page.left_out)) {
-                    text += &format!("[{note}]\n");
-                }
-                text += &page.text;
-            }
-            Err(problem) => text = format!("[not read: {problem}]"),
+    wanted.retain(|number| *number >= document.first);
+    for number in wanted {
+        let (mut text, gaps) = match pdf.page(number) {
+            Ok(page) => page,
+            Err(problem) => (String::new(), vec![format!("not read: {problem}")]),
+        };
+        for gap in gaps {
+            text.insert_str(0, &format!("[{gap}]\n"));
+            document.gaps.push(format!("page {number}: {gap}"));
         }
-        if !output.add(&format!("[page {number} of {count}]\n"), &text) {
-            let rest = page_numbers::write(&wanted[done..]);
-            return Ok(output.continue_with(&format!("pages=\"{rest}\"")));
+        if !document.add(Place::Page(number), text.trim_end().to_string()) {
+            break;
         }
     }
-    Ok(output.finish())
+    Ok(())
 }
 
-pub fn whole(path: &Path) -> Result<Document> {
-    let pdf = Pdf::open(path)?;
-    let mut document = Document::default();
-    document.gaps = pdf.gaps.clone();
+/// The pages in `"1,4-6"` or `[1, 3]`, in order and each once. A range may run past the end, since
+/// a model cannot know the length before its first call.
+fn page_numbers(asked: &Value, count: usize) -> Result<Vec<usize>> {
+    let text = asked.to_string().to_lowercase().replace(['[', ']', '"', ' '], "");
+    let text = text.replace('–', "-").replace(['，', ';'], ",");
+    let advice = || format!("`pages` is {asked}. Write it like 2 or 1,4-6, or leave it out");
+    if matches!(text.as_str(), "null" | "all" | "") {
+        return Ok((1..=count).collect());
+    }
 
-    let mut first_problem = None;
-    for number in 1..=pdf.page_count() {
-        match pdf.page(number) {
-            Ok(page) => {
-                document.add(Place::Page(number), page.text)?;
-                for gap in page.gaps {
-                    document.gaps.push(format!("page {number}: {gap}"));
-                }
-                document.left_out.extend(page.left_out);
-            }
-            Err(problem) => {
-                document.gaps.push(format!("page {number}: {problem}"));
-                first_problem.get_or_insert(problem);
-            }
+    let mut pages = BTreeSet::new();
+    for part in text.split_terminator(',') {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        let first: usize = first.parse().map_err(|_| advice())?;
+        let last = if last.is_empty() { usize::MAX } else { last.parse().map_err(|_| advice())? };
+        if first == 0 || first > last {
+            return Err(advice().into());
+        } else if first > count {
+            return Err(format!("there is no page {first}. The last is page {count}").into());
         }
+        pages.extend(first..=last.min(count));
     }
-    document.left_out.sort();
-    document.left_out.dedup();
-
-    match first_problem {
-        Some(problem) if document.pieces.is_empty() => Err(problem),
-        _ => Ok(document),
-    }
+    Ok(pages.into_iter().collect())
 }

@@ -1,19 +1,16 @@
 //! An open PDF, and each page with what is missing from it. The library reads past any damage,
 //! so we must look for the damage ourselves.
 
-use super::{columns, letters, phrases, table};
-use crate::file::{ENCRYPTED, MAX_UNPACKED_BYTES, NO_TEXT, damaged, other_kind, read_bytes};
+use super::drawings::has_drawing;
+use crate::file::{ENCRYPTED, MAX_UNPACKED_BYTES, NO_TEXT, damaged};
 use flate2::read::ZlibDecoder;
 use miniagent::Result;
 use pdfboss_core::{Document, Error, FormField, Object, Page};
 use pdfboss_text::{FontCache, ReadingOrder};
 use std::collections::HashSet;
 use std::io::{self, Read};
-use std::path::Path;
 
 const NO_LETTERS: &str = "its font does not say which letters it draws. It needs OCR first";
-/// Turned text is read apart from the rest, so a turned heading is no longer above its column.
-const TURNED: &str = "[turned text, out of its place. It may hold a table's headings]";
 /// The mark for a letter that could not be identified.
 const UNKNOWN: char = '\u{FFFD}';
 /// With less text than this, a page that is mostly a picture is probably a scan with a stamp.
@@ -23,24 +20,11 @@ pub struct Pdf {
     file: Document,
     fonts: FontCache,
     fields: Vec<FormField>,
-    /// What is wrong with the file as a whole.
-    pub gaps: Vec<String>,
-}
-
-/// A page's text, with notes as in [`crate::Document`].
-#[derive(Default)]
-pub struct PageText {
-    pub text: String,
-    pub gaps: Vec<String>,
-    pub left_out: Vec<String>,
 }
 
 impl Pdf {
-    pub fn open(path: &Path) -> Result<Pdf> {
-        let bytes = read_bytes(path)?;
-        if !bytes.windows(5).take(1024).any(|window| window == b"%PDF-") {
-            return Err(other_kind("PDF", &bytes));
-        }
+    /// Adds to `gaps` whatever is wrong with the file as a whole.
+    pub fn open(bytes: Vec<u8>, gaps: &mut Vec<String>) -> Result<Pdf> {
         check_lengths(&bytes)?;
         let has_end = pdfboss_core::xref::startxref(&bytes).is_some();
         let file = match Document::load(bytes) {
@@ -54,7 +38,6 @@ impl Pdf {
             return Err(damaged("no page was found"));
         }
 
-        let mut gaps = Vec::new();
         if !has_end || found_pages < claimed_pages {
             gaps.push("part of this file is damaged, so pages or text may be missing".to_string());
         }
@@ -64,34 +47,26 @@ impl Pdf {
         if file.interactive_form().is_some_and(|form| form.xfa) {
             gaps.push("this is an XFA form, so some of its entries may be missing".to_string());
         }
-        Ok(Pdf { fields: file.form_fields(), file, fonts: FontCache::default(), gaps })
+        Ok(Pdf { fields: file.form_fields(), file, fonts: FontCache::default() })
     }
 
     pub fn page_count(&self) -> usize {
         self.file.flattened_page_count()
     }
 
-    /// `number` counts from 1. A page with nothing to read is an error.
-    pub fn page(&self, number: usize) -> Result<PageText> {
+    /// The text of a page, counted from 1, and its gaps. A page with nothing to read is an error.
+    pub fn page(&self, number: usize) -> Result<(String, Vec<String>)> {
         let page = self.file.page(number - 1).map_err(damaged)?;
         let extract = pdfboss_text::extract_spans_and_rulings_reporting_cached;
         let (mut spans, rulings, report) =
             extract(&self.file, &page, &self.fonts, ReadingOrder::Content).map_err(damaged)?;
         // No viewer shows what lies outside the page.
         spans.retain(|span| span.bbox.intersect(page.crop_box).is_some());
-        letters::restore_spaces(&mut spans);
 
-        let mut lines = Vec::new();
-        for phrases in phrases::by_direction(&spans, &rulings) {
-            if !lines.is_empty() && !phrases.is_empty() {
-                lines.push(TURNED.to_string());
-            }
-            for block in columns::in_reading_order(phrases) {
-                lines.extend(table::write(&block));
-            }
-        }
+        let mut lines = pdf_layout::lines(spans, &rulings);
         lines.extend(self.entries_and_comments(&page));
-        let mut read = PageText { text: lines.join("\n"), ..PageText::default() };
+        let mut text = lines.join("\n");
+        let mut gaps = Vec::new();
 
         let damage = match report.skipped.first() {
             Some(skipped) => Some(format!("{}: {}", skipped.kind, skipped.cause)),
@@ -99,22 +74,31 @@ impl Pdf {
             None => Some("a part is lost, or does not unpack".to_string()),
         };
         match damage {
-            Some(cause) if read.text.is_empty() => return Err(damaged(cause)),
-            Some(cause) => read.gaps.push(format!("damaged ({cause}), so text may be missing")),
-            None if read.text.is_empty() => return Err(NO_TEXT.into()),
+            Some(cause) if text.is_empty() => return Err(damaged(cause)),
+            Some(cause) => gaps.push(format!("damaged ({cause}), so text may be missing")),
+            None if text.is_empty() => return Err(NO_TEXT.into()),
             None => {}
         }
 
-        let unknown = read.text.matches(UNKNOWN).count();
-        let known = read.text.matches(char::is_alphanumeric).count();
+        let unknown = text.matches(UNKNOWN).count();
+        let known = text.matches(char::is_alphanumeric).count();
         if unknown > known * 10 {
             return Err(NO_LETTERS.into());
         } else if unknown > 0 {
-            read.gaps.push(format!("each {UNKNOWN} is a letter that could not be read"));
+            gaps.push(format!("each {UNKNOWN} is a letter that could not be read"));
         }
 
-        self.note_pictures(&page, &mut read)?;
-        Ok(read)
+        let (width, height) = page.size();
+        let picture_area = self.picture_area(&page)?;
+        if picture_area > width * height / 2.0 && text.len() < STAMP_BYTES {
+            gaps.push("most of this page is a picture. If it is a scan, it needs OCR".into());
+        } else if picture_area > 0.0 {
+            text.insert_str(0, "[Left out: pictures]\n");
+        }
+        if has_drawing(&self.file, &page) {
+            text.insert_str(0, "[Left out: drawings, such as a chart or shading]\n");
+        }
+        Ok((text, gaps))
     }
 
     /// What people typed into a form, and their comments. Neither is among the page's own text.
@@ -144,21 +128,10 @@ impl Pdf {
         lines
     }
 
-    fn note_pictures(&self, page: &Page, read: &mut PageText) -> Result<()> {
+    fn picture_area(&self, page: &Page) -> Result<f32> {
         let found = pdfboss_text::placed_images_reporting_cached(&self.file, page, &self.fonts);
         let (pictures, _) = found.map_err(damaged)?;
-        let mut area = 0.0;
-        for picture in &pictures {
-            area += picture.bbox.width() * picture.bbox.height();
-        }
-
-        let (width, height) = page.size();
-        if area > width * height / 2.0 && read.text.len() < STAMP_BYTES {
-            read.gaps.push("most of this page is a picture. If it is a scan, it needs OCR".into());
-        } else if !pictures.is_empty() {
-            read.left_out.push("pictures".to_string());
-        }
-        Ok(())
+        Ok(pictures.iter().map(|picture| picture.bbox.width() * picture.bbox.height()).sum())
     }
 
     /// Whether all of the page's drawing commands are there, and unpack to their end.

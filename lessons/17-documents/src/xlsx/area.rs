@@ -9,22 +9,18 @@ const LAST_COLUMN: u32 = 16_384;
 /// A rectangle of cells. Rows and columns count from 1, and both ends are inside.
 #[derive(Clone, Copy)]
 pub struct Area {
-    pub top: u32,
-    pub bottom: u32,
-    pub left: u32,
-    pub right: u32,
+    top: u32,
+    bottom: u32,
+    left: u32,
+    right: u32,
 }
 
 impl Area {
-    pub const ALL: Area = Area { top: 1, bottom: LAST_ROW, left: 1, right: LAST_COLUMN };
-
     /// Takes what a spreadsheet takes: `B3`, `a3:d20`, `$A$3:$D$20`, `B:D`, `3:20` and `A3:D`.
     pub fn parse(text: &str) -> Result<Area> {
         let plain = text.replace(['$', ' '], "").replace('：', ":").to_uppercase();
-        if plain == "ALL" {
-            return Ok(Area::ALL);
-        }
-        let (start, end) = plain.split_once(':').unwrap_or((&plain, &plain));
+        let plain = if plain == "ALL" { "" } else { &plain };
+        let (start, end) = plain.split_once(':').unwrap_or((plain, plain));
         let (Some(start), Some(end)) = (corner(start), corner(end)) else {
             let advice = "Write it like A3:D20, B:D or 3:20, or leave it out to read every cell";
             return Err(format!("`range` is {text:?}. {advice}").into());
@@ -37,15 +33,6 @@ impl Area {
 
     pub fn holds(&self, row: u32, column: u32) -> bool {
         (self.top..=self.bottom).contains(&row) && (self.left..=self.right).contains(&column)
-    }
-
-    /// What is left of this area from `row` on, written as a range.
-    pub fn starting_at(&self, row: u32) -> String {
-        let (left, right) = (column_name(self.left), column_name(self.right));
-        match (self.left, self.right) {
-            (1, LAST_COLUMN) => format!("{row}:{}", self.bottom),
-            _ => format!("{left}{row}:{right}{}", self.bottom),
-        }
     }
 }
 

@@ -1,29 +1,29 @@
-//! What a cell stores, turned into what a person means by it.
+//! What a cell stores, turned into what a person sees.
 
 use crate::document::one_line;
-use calamine::{DataRef, ExcelDateTime};
+use calamine::{DataRef, ExcelDateTime, Style, XlsxCellFormula};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// The day after 9999-12-31, where Excel's calendar ends.
 const END_OF_CALENDAR: f64 = 2_958_466.0;
 
 /// On one line, since a line is a row. `from_script` means that no spreadsheet has saved the file.
-pub fn cell_text(value: &DataRef, formula: Option<&str>, from_script: bool) -> String {
+pub fn cell_text(cell: &XlsxCellFormula, style: Option<&Style>, from_script: bool) -> String {
     // A script cannot calculate a formula. It stores no result, or a 0 to fill the place.
-    let has_no_result = match value {
+    let has_no_result = match &cell.value {
         DataRef::Empty => true,
         DataRef::Float(number) => from_script && *number == 0.0,
         DataRef::DateTime(time) => from_script && time.as_f64() == 0.0,
         DataRef::String(text) => from_script && (text.is_empty() || text == "0"),
         _ => false,
     };
-    if has_no_result && let Some(formula) = formula {
+    if has_no_result && let Some(formula) = &cell.formula {
         return one_line(&format!("={formula} (not calculated)"));
     }
 
-    let text = match value {
+    let text = match &cell.value {
         DataRef::DateTime(time) => date_text(time),
-        DataRef::Float(number) => number_text(*number),
+        DataRef::Float(number) => as_shown(*number, style).unwrap_or(number_text(*number)),
         DataRef::Int(number) => number.to_string(),
         DataRef::Bool(truth) => truth.to_string().to_uppercase(),
         DataRef::SharedString(text) => text.to_string(),
@@ -33,6 +33,25 @@ pub fn cell_text(value: &DataRef, formula: Option<&str>, from_script: bool) -> S
         DataRef::Empty => String::new(),
     };
     one_line(&text)
+}
+
+/// The number in its cell's format, such as `7.5%` or `£1,200.00`. `None` if it has no format.
+fn as_shown(number: f64, style: Option<&Style>) -> Option<String> {
+    let code = &style?.number_format.as_ref()?.format_code;
+    if code.eq_ignore_ascii_case("General") || code == "@" {
+        return None;
+    }
+    let shown = ssfmt::format_default(number, code).ok()?;
+
+    // A format can round, or show a loss only by its colour. Sums use the stored number.
+    let stored = number_text(number);
+    let digits = |text: &str| text.replace(|letter: char| !letter.is_ascii_digit(), "");
+    let has_every_digit = digits(&shown).contains(digits(&stored).trim_matches('0'));
+    let has_its_sign = number >= 0.0 || shown.contains(['-', '(']);
+    if has_every_digit && has_its_sign {
+        return Some(shown);
+    }
+    Some(format!("{shown} (stored as {stored})"))
 }
 
 /// Spreadsheets show 15 digits, which hides that 3 * 4.1 is stored as 12.299999999999999.

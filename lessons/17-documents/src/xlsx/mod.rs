@@ -1,72 +1,109 @@
-//! `read_xlsx`. It never guesses which row is the header. Every value comes with its row and
+//! An Excel file. We never guess which row is the header. Every value comes with its row and
 //! column, so a title, an empty row or an empty cell cannot shift anything.
 
 mod area;
 mod cells;
-mod workbook;
+mod sheet;
 
-use crate::reader::{Format, Output};
-use crate::{Document, Place, document::left_out_note};
-use area::Area;
-use calamine::{Sheet, SheetVisible};
+use crate::file::{Archive, damaged, names_starting, xml_part};
+use crate::{Document, Place};
+use area::{Area, column_name};
+use calamine::{Reader, Sheet, SheetType, SheetVisible, Xlsx};
 use lesson_common::args::optional_text;
-use miniagent::{Result, Value, executor::clip, json};
-use std::path::Path;
-use workbook::Workbook;
+use miniagent::{Result, Value, executor::clip};
+use std::{io::Cursor, sync::Arc};
 
-pub const FORMAT: Format = Format { spec, read };
+/// A row can repeat one stored text in thousands of cells, and so be far larger than its file.
+const MAX_ROW_BYTES: usize = 10_000_000;
 
-fn spec() -> Value {
-    json!({"name": "read_xlsx", "description": "Read an Excel (.xlsx) file.",
-        "parameters": {"type": "object", "required": ["path"], "properties": {
-            "path": {"type": "string"},
-            "sheet": {"type": "string", "description": "Leave out for the first sheet"},
-            "range": {"type": "string", "description": "Leave out for all cells"},
-            "skip": {"type": "integer", "description": "Only when a result says so"}}}})
+struct Workbook {
+    file: Xlsx<Cursor<Arc<[u8]>>>,
+    archive: Archive,
+    /// No spreadsheet has saved this file, so its formulas have no results.
+    from_script: bool,
 }
 
-fn read(path: &Path, args: &Value, mut output: Output) -> Result<String> {
-    let mut book = Workbook::open(path)?;
+pub fn read(mut archive: Archive, args: &Value, document: &mut Document) -> Result<()> {
+    if !names_starting(&archive, "xl/drawings/drawing").is_empty() {
+        document.left_out.insert("charts, pictures or text boxes");
+    }
+    if !names_starting(&archive, "xl/comments").is_empty() {
+        document.left_out.insert("comments");
+    }
+
+    // A script asks the next spreadsheet that opens the file to calculate every formula.
+    let mut from_script = false;
+    for settings in xml_part(&mut archive, "xl/workbook.xml")?.find_all("calcPr") {
+        from_script |= matches!(settings.attribute("fullCalcOnLoad"), "1" | "true");
+    }
+
+    let file = Xlsx::new(archive.clone().into_inner()).map_err(damaged)?;
+    let mut sheets = file.sheets_metadata().to_vec();
+    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet); // a chart can be a sheet too
+    let mut book = Workbook { file, archive, from_script };
+
     let range = optional_text(args, "range")?.unwrap_or_default();
     // A range may name its sheet, as in `'March orders'!A3:D20`.
     let (name, range) = match range.rsplit_once('!') {
-        Some((name, range)) => (Some(name.trim_matches('\'').replace("''", "'")), range),
-        None => (optional_text(args, "sheet")?, range.as_str()),
+        Some((name, range)) => (name.trim_matches('\'').replace("''", "'"), range),
+        None => (optional_text(args, "sheet")?.unwrap_or_default(), range.as_str()),
     };
-    let sheet = choose(&book.sheets, &name.unwrap_or_default())?.to_string();
-    let area = Area::parse(range)?;
+    let chosen = choose(&sheets, &name)?;
 
-    let (count, last) = book.count_rows(&sheet)?;
-    let size = format!("Rows with values: {count}. Last row: {last}");
-    output.note(&format!("sheet {sheet:?} of {}. {size}", names(&book.sheets)));
-    if let Some(note) = left_out_note(&book.left_out) {
-        output.note(&note);
+    for sheet in sheets.iter().filter(|sheet| args.is_null() || sheet.name == chosen) {
+        let look = sheet::look(&mut book.archive, &sheet.name)?;
+        document.last = look.last_row as usize;
+        let size =
+            format!("Rows with values: {}. Last row: {}", look.rows_with_values, look.last_row);
+        document.notes.push(format!("sheet {:?} of {}. {size}", sheet.name, names(&sheets)));
+        book.read_rows(&sheet.name, &look, Area::parse(range)?, document)?;
     }
-
-    let mut next_row = None;
-    book.each_row(&sheet, area, |row, text| {
-        let added = output.add(&format!("[row {row}] "), &text);
-        if !added {
-            next_row = Some(row);
-        }
-        Ok(added)
-    })?;
-
-    let Some(row) = next_row else { return Ok(output.finish()) };
-    Ok(output.continue_with(&format!("sheet={sheet:?}, range=\"{}\"", area.starting_at(row))))
+    Ok(())
 }
 
-pub fn whole(path: &Path) -> Result<Document> {
-    let mut book = Workbook::open(path)?;
-    let mut document = Document::default();
-    for sheet in book.sheets.clone() {
-        book.each_row(&sheet.name, Area::ALL, |row, text| {
-            document.add(Place::Row { sheet: sheet.name.clone(), row: row as usize }, text)?;
-            Ok(true)
-        })?;
+impl Workbook {
+    /// It goes cell by cell: as a grid, a sheet with one value in its far corner would fill memory.
+    fn read_rows(
+        &mut self,
+        sheet: &str,
+        look: &sheet::Look,
+        area: Area,
+        document: &mut Document,
+    ) -> Result<()> {
+        let mut cells = self.file.worksheet_cells_reader(sheet).map_err(damaged)?;
+        let place = |row: u32| Place::Row { sheet: sheet.to_string(), row: row as usize };
+        let mut current_row = 0;
+        let mut line = String::new();
+        for style in &look.styles {
+            let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? else { break };
+            let (row, column) = (cell.pos.0 + 1, cell.pos.1 + 1);
+            if !area.holds(row, column) || (row as usize) < document.first {
+                continue;
+            }
+            let row_has_ended = row != current_row && !line.is_empty();
+            if row_has_ended && !document.add(place(current_row), std::mem::take(&mut line)) {
+                return Ok(());
+            }
+            current_row = row;
+
+            let text = cells::cell_text(&cell, cells.styles().get(*style), self.from_script);
+            if !text.is_empty() {
+                let border = if line.is_empty() { "" } else { " | " };
+                let hidden =
+                    look.hidden_rows.contains(&row) || look.hidden_columns.contains(&column);
+                let mark = if hidden { " (hidden)" } else { "" };
+                line += &format!("{border}{}{mark}: {text}", column_name(column));
+            }
+            if line.len() > MAX_ROW_BYTES {
+                return Err(format!("row {row} is too large. Give a narrower `range`").into());
+            }
+        }
+
+        if !line.is_empty() {
+            document.add(place(current_row), line);
+        }
+        Ok(())
     }
-    document.left_out = book.left_out;
-    Ok(document)
 }
 
 /// By name in any letter case, or else by number. With no name, the first that a person would see.

@@ -1,5 +1,5 @@
-use crate::{Desk, assert_error, reader::guarded};
-use lesson_documents::text_of;
+use crate::{Desk, assert_error, text_of};
+use lesson_documents::guarded;
 use miniagent::json;
 use std::{fs, sync::mpsc, time::Duration};
 
@@ -70,13 +70,20 @@ fn an_archive_that_unpacks_to_too_much_is_refused_unread() {
 }
 
 #[test]
-fn a_file_of_another_kind_is_not_called_damaged() {
+fn a_file_with_the_wrong_name_is_read_or_its_kind_is_named() {
     let desk = Desk::new();
     fs::write(desk.path("old.xlsx"), [0xD0, 0xCF, 0x11, 0xE0, 0xA1, 0xB1, 0x1A, 0xE1]).unwrap();
     assert_error(&desk.read("old.xlsx"), "old Office format");
-    assert_error(&desk.call("read_pdf", json!({"path": "terms.docx"})), "not a PDF");
-    assert_error(&desk.call("read_docx", json!({"path": "orders.xlsx"})), "not a .docx");
-    assert_error(&desk.call("read_xlsx", json!({"path": "prices.pdf"})), "not a .xlsx");
+
+    for name in SAMPLES {
+        fs::copy(desk.path(name), desk.path("a.xls")).unwrap();
+        assert_eq!(desk.call("read_document", json!({"path": "a.xls"})), desk.read(name));
+    }
+    fs::write(desk.path("text.pdf"), "tea,3").unwrap();
+    desk.zip("slides.docx", &[("ppt/a.xml", "")]);
+    for name in ["text.pdf", "slides.docx"] {
+        assert_error(&desk.read(name), "not a PDF, Word or Excel file");
+    }
 }
 
 #[test]

@@ -5,16 +5,12 @@ mod bad_files;
 mod docx;
 mod pdf;
 mod pdf_layout;
-// No small file is sure to hang or crash a parser, so those are tried on the guard itself.
-#[allow(dead_code)]
-#[path = "../../src/reader.rs"]
-mod reader;
 mod xlsx;
 
-use lesson_documents::{Place, add_tools, read, text_of};
+use lesson_documents::{Place, add_tools, read};
 use lesson_kit::{TempDir, tempdir};
 use miniagent::{Jail, Registry, ToolCall, Value, executor::run_call, json};
-use std::{fs, io::Write, path::PathBuf};
+use std::{fs, io::Write, path::Path, path::PathBuf};
 
 /// A workspace that holds the samples, and the three tools on it.
 struct Desk {
@@ -85,6 +81,12 @@ impl Desk {
     }
 }
 
+/// All the text of a file, as a program gets it.
+fn text_of(path: &Path) -> miniagent::Result<String> {
+    let texts: Vec<String> = read(path)?.pieces.into_iter().map(|piece| piece.text).collect();
+    Ok(texts.join("\n"))
+}
+
 #[track_caller]
 fn assert_error(result: &str, cause: &str) {
     assert!(result.starts_with("Error: ") && result.contains(cause), "no {cause:?} in: {result}");
@@ -93,7 +95,7 @@ fn assert_error(result: &str, cause: &str) {
 #[test]
 fn every_tool_only_reads_and_stays_in_the_jail() {
     let desk = Desk::new();
-    for tool in ["read_pdf", "read_docx", "read_xlsx"] {
+    for tool in ["read_document", "read_pdf", "read_docx", "read_xlsx"] {
         assert!(desk.tools.find(tool).unwrap().only_reads(&json!({})));
         assert_error(&desk.call(tool, json!({"path": "../prices.pdf"})), "..");
         assert_error(&desk.call(tool, json!({})), "`path`");
@@ -101,9 +103,11 @@ fn every_tool_only_reads_and_stays_in_the_jail() {
 }
 
 #[test]
-fn the_usual_synonyms_are_understood() {
-    let result = Desk::new().call("read_pdf", json!({"filename": "prices.pdf", "page": 2}));
-    assert!(result.starts_with("[page 2 of 2]"), "{result}");
+fn a_document_in_a_folder_of_secrets_stays_closed() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("Secrets")).unwrap();
+    fs::copy(desk.path("prices.pdf"), desk.path("Secrets/a.pdf")).unwrap();
+    assert_error(&desk.read("Secrets/a.pdf"), "closed");
 }
 
 #[test]
@@ -113,8 +117,11 @@ fn utf16_text_is_read_and_other_encodings_are_refused_with_the_remedy() {
     fs::write(desk.path("a.csv"), utf16).unwrap();
     assert_eq!(text_of(&desk.path("a.csv")).unwrap(), "茶,3");
 
-    fs::write(desk.path("a.csv"), b"caf\xE9,3").unwrap();
-    assert!(text_of(&desk.path("a.csv")).unwrap_err().to_string().contains("saved as UTF-8"));
+    // Windows-1252, GBK, and UTF-16 with no byte order mark.
+    for bytes in [&b"caf\xE9,3"[..], b"\xB2\xE8,3", b"t\0e\0a\0"] {
+        fs::write(desk.path("a.csv"), bytes).unwrap();
+        assert!(text_of(&desk.path("a.csv")).unwrap_err().to_string().contains("CSV UTF-8"));
+    }
 }
 
 #[test]
@@ -131,6 +138,5 @@ fn a_whole_file_comes_with_the_place_of_each_piece() {
     assert_eq!(place_of("terms.docx", "杭州"), Place::Paragraph(5));
     assert_eq!(place_of("orders.xlsx", "龙井"), Place::Row { sheet: "Orders".into(), row: 5 });
     assert_eq!(text_of(&desk.path("notes.txt")).unwrap(), "one\n\n茶");
-    let sheets = text_of(&desk.path("orders.xlsx")).unwrap();
-    assert!(sheets.ends_with("[sheet Old]\nA: Prices before March"), "{sheets}");
+    assert_eq!(place_of("orders.xlsx", "before"), Place::Row { sheet: "Old".into(), row: 1 });
 }

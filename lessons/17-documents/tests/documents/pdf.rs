@@ -1,5 +1,4 @@
-use crate::{Desk, assert_error};
-use lesson_documents::text_of;
+use crate::{Desk, assert_error, text_of};
 use miniagent::json;
 
 /// A small PDF, as a list of objects that are numbered from 1. The catalog is 1, the list of pages
@@ -162,6 +161,28 @@ fn pictures_are_named_and_a_stamped_scan_does_not_pass_for_a_typed_page() {
         |size| Pdf::new(&[format!("{} q {size} 0 0 {size} 0 0 cm {picture} Q", write("Paid"))]);
     assert_eq!(page(50).read(), "[page 1 of 1]\n[Left out: pictures]\nPaid");
     assert!(page(600).read().contains("most of this page is a picture"));
+}
+
+#[test]
+fn a_chart_is_named_and_a_tables_borders_are_not() {
+    let note = "[Left out: drawings, such as a chart";
+    let bars = "50 50 20 90 re 80 50 20 40 re f";
+    let outlined_bars = "0 0 m 20 0 l 20 90 l 0 90 l h B 30 0 m 50 0 l 50 40 l 30 40 l h B";
+    for chart in [bars, outlined_bars, "50 50 m 90 120 l S", "50 50 m 60 90 80 90 90 50 c f"] {
+        let on_the_page = Pdf::new(&[format!("{} {chart}", write("Sales"))]);
+        let in_a_form = Pdf::new(&[write("Sales") + " /Chart Do"])
+            .edit(2, "/Font", "/XObject <</Chart 7 0 R>> /Font")
+            .with(&stream("/Subtype /Form", chart));
+        assert!(on_the_page.read().contains(note) && in_a_form.read().contains(note), "{chart}");
+    }
+
+    let borders = "50 50 200 1 re f 50 80 200 1 re f 50 50 90 30 re 140 50 90 30 re S";
+    for plain in [borders, "0 0 600 800 re f", "50 50 m 60 90 80 90 90 50 c W n"] {
+        assert!(
+            !Pdf::new(&[format!("{plain} {}", write("Sales"))]).read().contains(note),
+            "{plain}"
+        );
+    }
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn build_with(desk: &Desk, settings: &str, rows: &str, extra: &[(&str, &str)]) {
     };
     let book =
         format!("<workbook>{settings}<sheets><sheet name='S' r:id='r'/></sheets></workbook>");
-    let sheet = format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+    let (columns, rows) = rows.split_at(rows.find("<row").unwrap());
+    let sheet = format!("<worksheet>{columns}<sheetData>{rows}</sheetData></worksheet>");
     let parts = [
         ("_rels/.rels", &*link("officeDocument", "xl/workbook.xml")),
         ("xl/workbook.xml", &book),
@@ -112,16 +113,51 @@ fn a_zero_that_a_script_stored_for_a_formula_is_not_a_result() {
 }
 
 #[test]
-fn the_model_is_told_of_charts_comments_and_percentages() {
+fn the_model_is_told_of_charts_and_comments() {
     let desk = Desk::new();
-    let styles = "<styleSheet><cellXfs><xf numFmtId='9'/></cellXfs></styleSheet>";
-    let extra =
-        [("xl/styles.xml", styles), ("xl/comments1.xml", ""), ("xl/drawings/drawing1.xml", "")];
+    let extra = [("xl/comments1.xml", ""), ("xl/drawings/drawing1.xml", "")];
     build_with(&desk, "", "<row><c><v>0.2</v></c></row>", &extra);
     let result = desk.read("a.xlsx");
-    for wanted in ["[Left out: charts", "comments", "percent signs"] {
-        assert!(result.contains(wanted), "{result}");
+    assert!(result.contains("[Left out: charts, pictures or text boxes; comments]"), "{result}");
+}
+
+#[test]
+fn a_number_reads_as_its_cell_shows_it_and_loses_nothing() {
+    let desk = Desk::new();
+    for (code, stored, wanted) in [
+        ("0.0%", "0.075", "7.5%"),
+        ("&quot;£&quot;#,##0.00", "1200", "£1,200.00"),
+        ("[$£-809]#,##0.00", "1200", "£1,200.00"),
+        ("#,##0.00\\ [$€-407]", "-4.1", "-4.10 €"),
+        ("_($* #,##0.00_);_($* (#,##0.00)", "-50", "$(50.00)"),
+        ("00000", "501", "00501"),
+        ("0.00", "12.346", "12.35 (stored as 12.346)"),
+        ("0;[Red]0", "-5", "5 (stored as -5)"),
+        ("0.0,,&quot;M&quot;", "1260000", "1.3M (stored as 1260000)"),
+    ] {
+        let styles = format!(
+            "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts>\
+            <cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='9'/></cellXfs></styleSheet>"
+        );
+        let cells =
+            format!("<row><c s='2'/><c s='1'><v>{stored}</v></c><c s='2'><v>1</v></c></row>");
+        build_with(&desk, "", &cells, &[("xl/styles.xml", &styles)]);
+        assert_eq!(
+            rows(&desk.read("a.xlsx")),
+            [format!("[row 1] B: {wanted} | C: 100%")],
+            "{code}"
+        );
     }
+}
+
+#[test]
+fn the_cells_of_hidden_rows_and_columns_are_marked() {
+    let desk = Desk::new();
+    let cells = "<c><v>1</v></c><c><v>2</v></c>";
+    let columns = "<cols><col min='1' max='1'/><col min='2' max='3' hidden='true'/></cols>";
+    build(&desk, "", &format!("{columns}<row>{cells}</row><row r='5' hidden='1'>{cells}</row>"));
+    let wanted = ["[row 1] A: 1 | B (hidden): 2", "[row 5] A (hidden): 1 | B (hidden): 2"];
+    assert_eq!(rows(&desk.read("a.xlsx")), wanted);
 }
 
 #[test]

@@ -16,7 +16,7 @@ struct Shelf {
 impl Shelf {
     fn new(files: &[(&str, &str)]) -> Shelf {
         let (folder, mut tools) = (tempdir().unwrap(), Registry::default());
-        add_tools(&mut tools, &Jail::new(folder.path()).unwrap());
+        add_tools(&mut tools, &Jail::new(folder.path()).unwrap(), None);
         let shelf = Shelf { folder, tools };
         files.iter().for_each(|(name, text)| shelf.write(name, text));
         shelf
@@ -242,6 +242,9 @@ fn the_search_keeps_to_the_jail_and_to_the_path() {
         [(".keys.txt", "tea"), (".gitignore", "old/"), ("old/a.md", "tea"), ("x/b.md", "cup")];
     let shelf = Shelf::new(&files);
     shelf.write("c.md", "cup");
+    for secret in ["credentials.csv", "x/AWS-Secrets.txt", "secrets/a.md"] {
+        shelf.write(secret, "tea");
+    }
     let outside = Shelf::new(&[("d.md", "tea")]);
     #[cfg(unix)]
     std::os::unix::fs::symlink(outside.folder.path(), shelf.folder.path().join("link")).unwrap();

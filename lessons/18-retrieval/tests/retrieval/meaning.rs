@@ -3,8 +3,9 @@
 use crate::Shelf;
 use lesson_common::StopFlag;
 use lesson_kit::{Response, Server};
-use lesson_retrieval::{Embedder, add_tools_with};
+use lesson_retrieval::{Embedder, add_tools};
 use miniagent::{Config, Jail, Registry, Value, json};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 const FILES: [(&str, &str); 3] =
@@ -36,7 +37,7 @@ fn install(shelf: &mut Shelf, embedder: Embedder) -> Arc<Mutex<String>> {
         move |label: &str, text: &str| *log.lock().unwrap() += &format!("[{label}] {text}\n");
     shelf.tools = Registry::default();
     let jail = Jail::new(shelf.folder.path()).unwrap();
-    add_tools_with(&mut shelf.tools, &jail, Some(embedder.notify(notify)));
+    add_tools(&mut shelf.tools, &jail, Some(embedder.notify(notify)));
     told
 }
 
@@ -87,6 +88,30 @@ fn a_passage_is_embedded_once_until_it_or_the_model_changes() {
     install(&mut shelf, embedder(&server, "large").keep_in(&file));
     shelf.search("bill");
     assert_eq!(times_sent(&server, "budget"), 2);
+}
+
+#[test]
+fn a_busy_ollama_is_asked_again_and_only_their_owner_can_read_the_vectors() {
+    let is_first = AtomicBool::new(true);
+    let server = Server::start(move |request| match is_first.swap(false, SeqCst) {
+        true => Response::error(503, "busy"),
+        false => reply(&request.json()),
+    });
+    let mut config = Config::default();
+    config.set("LLM_LOCAL_URL", &format!("{}/api", server.url));
+    config.set("EMBEDDING_MODEL", "small");
+    let mut shelf = Shelf::new(&FILES);
+    let file = shelf.folder.path().join("data/vectors.jsonl");
+    let told = install(&mut shelf, Embedder::from_config(&config).unwrap().unwrap().keep_in(&file));
+
+    assert_eq!(shelf.best("huge bill"), "b.txt, line 1");
+    assert!(told.lock().unwrap().starts_with("[Retry]"));
+    assert!(server.received().iter().all(|request| request.path == "/v1/embeddings"));
+    #[cfg(unix)]
+    for (path, mode) in [(file.as_path(), 0o600), (file.parent().unwrap(), 0o700)] {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
 }
 
 #[test]

@@ -49,7 +49,7 @@ const MAX_MESSAGE: u64 = 64_000_000;
 /// The program in CHROMIUM_PATH, or else Chromium or Chrome on the PATH.
 pub fn find_chromium(config: &Config) -> Result<PathBuf> {
     if !cfg!(unix) {
-        return Err("the browser needs Linux, macOS or WSL. Use fetch_page instead".into());
+        return Err("the browser needs Linux, macOS or WSL".into());
     }
     if let Some(path) = config.get("CHROMIUM_PATH") {
         return Ok(

@@ -9,12 +9,11 @@ mod tab;
 
 pub use chromium::find_chromium;
 
-use crate::{AddressRule, text, time_limit, wait_for, web_url};
+use crate::{AddressRule, limit::Limit, text, web_url};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use lesson_common::StopFlag;
-use lesson_common::args::flag;
+use lesson_common::args::{flag, optional_number};
 use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
-use std::{fs, io::Write, path::PathBuf, sync::Mutex, time::Duration};
+use std::{fs, io::Write, path::PathBuf, sync::Mutex};
 use tab::Tab;
 
 const ACTIONS: [&str; 5] = ["open", "read", "click", "type", "screenshot"];
@@ -25,8 +24,7 @@ pub struct Browser {
     program: Result<PathBuf, String>,
     rule: AddressRule,
     jail: Jail,
-    limit: Duration,
-    stop: StopFlag,
+    limit: Limit,
     /// There is one tab, so calls take turns.
     tab: Mutex<Option<Tab>>,
 }
@@ -46,8 +44,8 @@ impl Tool for Browser {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        self.stop.check()?;
-        let mut slot = self.tab.lock().map_err(|_| "the browser has crashed. Use fetch_page")?;
+        self.limit.stop.check()?;
+        let mut slot = self.tab.lock().map_err(|_| "the browser has crashed")?;
         let result = self.act(&mut slot, args);
         // A browser that hung or died is ended here, and the next `open` starts a new one.
         slot.take_if(|tab| tab.is_broken());
@@ -61,13 +59,12 @@ impl Tool for Browser {
 }
 
 impl Browser {
-    pub fn new(config: &Config, stop: &StopFlag) -> Result<Browser> {
+    pub fn new(config: &Config, rule: &AddressRule, limit: &Limit) -> Result<Browser> {
         Ok(Browser {
             program: find_chromium(config).map_err(|error| error.to_string()),
-            rule: AddressRule::new(config)?,
+            rule: rule.clone(),
             jail: config.jail()?,
-            limit: time_limit(config)?,
-            stop: stop.clone(),
+            limit: limit.clone(),
             tab: Mutex::new(None),
         })
     }
@@ -82,11 +79,11 @@ impl Browser {
         if action == "open" {
             url = self.checked(&text_arg(args, "url")?)?;
             if slot.is_none() {
-                *slot = Some(Tab::start(&self.program.clone()?, &self.rule, &self.stop)?);
+                *slot = Some(Tab::start(&self.program.clone()?, &self.rule, &self.limit.stop)?);
             }
         }
         let tab = slot.as_mut().ok_or("no page is open. Use the action `open` first")?;
-        tab.begin(self.limit, flag(args, "confirm")?);
+        tab.begin(self.limit.time, flag(args, "confirm")?);
 
         match action.as_str() {
             "open" => tab.open(&url)?,
@@ -95,7 +92,7 @@ impl Browser {
                 tab.type_text(element(args)?, &text_arg(args, "text")?, flag(args, "submit")?)?
             }
             "screenshot" => return self.screenshot(tab, args),
-            _ => return self.read(tab, text::offset(args)?),
+            _ => return self.read(tab, optional_number(args, "offset")?.unwrap_or(0)),
         }
         // The model wants to see the result of its action, so this saves a step.
         self.read(tab, 0)
@@ -106,7 +103,7 @@ impl Browser {
         let url = web_url(address)?;
         let port = url.port_or_known_default().unwrap_or_default();
         let rule = self.rule.clone();
-        wait_for(&self.stop, self.limit, move || {
+        self.limit.run(move || {
             rule.resolve(url.host_str().unwrap_or_default(), port)?;
             Ok(url.into())
         })

@@ -2,7 +2,7 @@
 //! whether the page is still loading, which is how we know when it is worth reading.
 
 use super::{chromium::Chromium, gate::Gate};
-use crate::{AddressRule, TOO_SLOW};
+use crate::{AddressRule, limit::TOO_SLOW};
 use lesson_common::StopFlag;
 use miniagent::{Result, Value, executor::clip, json};
 use std::sync::mpsc::RecvTimeoutError;

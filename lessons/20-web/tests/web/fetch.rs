@@ -34,6 +34,20 @@ fn text_is_decoded_as_its_header_says_and_json_is_left_alone() {
 }
 
 #[test]
+fn a_page_may_name_its_encoding_in_a_tag_and_bad_bytes_are_reported() {
+    let read = |header: &'static str, tag: &str| {
+        let page = [tag.as_bytes(), b"<p>\xb2\xe8"].concat();
+        let reply = move |_: &_| Response::new(200, page.clone()).header("Content-Type", header);
+        fetch(&Server::start(reply), &[]).split_once('\n').unwrap().1.to_string()
+    };
+    let old_form = "<META http-equiv=Content-Type content='text/html; charset=gb2312'>";
+    assert_eq!(read("text/html", "<meta charset=\"gbk\">"), "茶");
+    assert_eq!(read("text/html", old_form), "茶");
+    assert_eq!(read("text/html; charset=gbk", "<meta charset=utf-8>"), "茶");
+    assert_has(&read("text/html", ""), "bytes that are not UTF-8]");
+}
+
+#[test]
 fn a_long_page_comes_in_pieces_that_add_up_to_the_whole() {
     let site = Server::start(|_| {
         Response::new(200, "绿茶".repeat(3000)).header("Content-Type", "text/plain")
@@ -96,7 +110,7 @@ fn what_cannot_be_read_is_an_error_that_names_the_cause() {
     assert_error(&fetch_one(|| redirect("/")), "more than 10 times");
     assert_error(&fetch_one(|| redirect("file:///no-such-file")), "http:// or https://");
     assert_error(&fetch_one(|| Response::new(404, "Gone fishing")), "404");
-    assert_error(&fetch_one(|| html("<script>draw()</script>")), "try the browser");
+    assert_error(&fetch_one(|| html("<script>draw()</script>")), "may need a browser");
     assert_error(&fetch_one(|| html(&"<table><tr><td>a".repeat(200))), "too deeply");
     assert_error(&fetch_one(Response::hang_up), "could not be fetched");
     let pdf = || Response::new(200, "%PDF").header("Content-Type", "application/pdf");

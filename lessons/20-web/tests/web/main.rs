@@ -4,6 +4,7 @@
 mod address;
 mod browser;
 mod fetch;
+mod known;
 mod search;
 
 use lesson_kit::{Response, Server, TempDir, offline_config, tempdir};

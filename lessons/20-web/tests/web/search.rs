@@ -60,7 +60,7 @@ fn a_failure_is_never_reported_as_no_results() {
 fn only_a_refused_key_is_blamed_on_the_key() {
     for (status, advice) in [(400, "shorter"), (429, "later"), (502, "later"), (404, "TAVILY_URL")]
     {
-        let seen = search("tavily_search", &answering(status, json!({})), json!({"q": "tea"}));
+        let seen = search("tavily_search", &answering(status, json!({})), json!({"query": "tea"}));
         assert_error(&seen, advice);
         assert!(!seen.contains("TAVILY_API_KEY"), "{seen}");
     }
@@ -103,11 +103,12 @@ fn an_empty_query_is_not_sent() {
 fn the_cores_search_stays_until_a_dependable_one_is_set() {
     let folder = tempdir().unwrap();
     let mut config = offline_config(folder.path());
-    for (address, wanted) in [(String::new(), "search"), (two_results().url, "searxng_search")] {
+    for (address, wanted) in [(String::new(), "web_search"), (two_results().url, "searxng_search")]
+    {
         config.set("SEARXNG_URL", &address);
         let mut tools = standard_agent(&config, Scripted::new([])).unwrap().tools;
         lesson_web::add_tools(&mut tools, &config, &Default::default()).unwrap();
-        let names: Vec<&String> = tools.by_name.keys().collect();
-        assert_eq!(names, ["browser", "calculator", "fetch_page", "file_io", wanted]);
+        let searches = tools.by_name.keys().filter(|name| name.contains("search"));
+        assert_eq!(searches.collect::<Vec<_>>(), [wanted]);
     }
 }

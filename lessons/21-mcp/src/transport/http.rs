@@ -3,6 +3,7 @@
 
 use super::{MAX_MESSAGE, TOO_LARGE, Transport, Wire, headers::Headers};
 use crate::ServerSettings;
+use lesson_common::events::{Events, Part};
 use lesson_common::lock;
 use miniagent::{Result, Value, executor::clip, model::http::http_client};
 use std::io::{BufRead, BufReader, Read};
@@ -23,12 +24,7 @@ struct Endpoint {
 }
 
 impl Http {
-    pub(super) fn open(
-        url: &str,
-        settings: &ServerSettings,
-        lines: Receiver<String>,
-        wire: Wire,
-    ) -> Http {
+    pub fn open(url: &str, settings: &ServerSettings, lines: Receiver<String>, wire: Wire) -> Http {
         // The caller's own limit comes first. This one only ends a thread that was left behind.
         let seconds = settings.timeout.as_secs().saturating_add(5);
         let endpoint = Arc::new(Endpoint {
@@ -117,24 +113,16 @@ impl Endpoint {
         Ok(())
     }
 
-    /// An event is one or more `data:` lines, and then a blank line.
     fn read_events(&self, body: impl BufRead, id: &Value) -> Result<()> {
-        let mut event = String::new();
-        for line in body.lines() {
-            let line = line?;
-            if let Some(data) = line.strip_prefix("data:") {
-                event += data;
-                event.push('\n');
-            } else if line.is_empty() {
-                self.received(&event);
-                event.clear();
+        for part in Events::new(body) {
+            if let Part::Data(message) = part? {
+                self.received(&message);
             }
             // Nobody waits any more. To a current server, a closed stream means "cancel".
             if !lock(&self.wire.router).is_waiting(id) {
-                return Ok(());
+                break;
             }
         }
-        self.received(&event);
         Ok(())
     }
 

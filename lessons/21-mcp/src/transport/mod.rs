@@ -5,39 +5,32 @@ mod headers;
 mod http;
 mod stdio;
 
-use crate::{ServerSettings, connection::Router};
-use lesson_common::lock;
+use crate::ServerSettings;
+use crate::connection::{Connection, Router, Transport};
+use lesson_common::{StopFlag, lock};
 use miniagent::{Result, Value, console::harmless};
 use std::io::Write;
-use std::sync::{Arc, Mutex, mpsc::Receiver};
+use std::sync::{Arc, Mutex, mpsc};
 
 /// Room for a large image. A server that never ends its message must not fill our memory.
 const MAX_MESSAGE: u64 = 32_000_000;
 const TOO_LARGE: &str = "sent a message of over 32 MB";
 
-/// Dropping a transport tells the server that we have finished.
-pub trait Transport: Send + Sync {
-    /// What to add to "the server quit", if we know more.
-    fn log_note(&self) -> String {
-        String::new()
-    }
-}
+pub fn connect(settings: &ServerSettings, stop: &StopFlag) -> Result<Connection> {
+    let (outgoing, lines) = mpsc::channel();
+    let router = Arc::new(Mutex::new(Router::new(outgoing)));
 
-pub fn open(
-    settings: &ServerSettings,
-    lines: Receiver<String>,
-    router: Arc<Mutex<Router>>,
-) -> Result<Box<dyn Transport>> {
-    let wire = Wire { router, show: settings.show_wire };
-    match &settings.url {
-        Some(url) => Ok(Box::new(http::Http::open(url, settings, lines, wire))),
-        None => Ok(Box::new(stdio::Stdio::open(settings, lines, wire)?)),
-    }
+    let wire = Wire { router: router.clone(), show: settings.show_wire };
+    let transport: Box<dyn Transport> = match &settings.url {
+        Some(url) => Box::new(http::Http::open(url, settings, lines, wire)),
+        None => Box::new(stdio::Stdio::open(settings, lines, wire)?),
+    };
+    Ok(Connection { router, transport, stop: stop.clone() })
 }
 
 /// Every message passes here, so this is where MCP_SHOW_WIRE prints it.
 #[derive(Clone)]
-struct Wire {
+pub struct Wire {
     router: Arc<Mutex<Router>>,
     show: bool,
 }

@@ -25,11 +25,7 @@ pub struct Stdio {
 }
 
 impl Stdio {
-    pub(super) fn open(
-        settings: &ServerSettings,
-        lines: Receiver<String>,
-        wire: Wire,
-    ) -> Result<Stdio> {
+    pub fn open(settings: &ServerSettings, lines: Receiver<String>, wire: Wire) -> Result<Stdio> {
         let mut process = start(settings)?;
         let mut stdin = process.stdin.take().ok_or("it has no stdin")?;
         let stdout = process.stdout.take().ok_or("it has no stdout")?;

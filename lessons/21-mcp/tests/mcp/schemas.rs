@@ -1,19 +1,24 @@
-use crate::tools_of;
+use crate::{call, tools_of};
 use lesson_kit::{Response, Server};
 use lesson_mcp::ServerSettings;
-use miniagent::{Value, json};
+use miniagent::{Registry, Value, json};
 
-/// The `parameters` that the model gets for a tool with this `inputSchema`.
-fn offered(schema: Value) -> Value {
+/// One tool with this `inputSchema`, which answers with the arguments that it got.
+fn echo(schema: Value) -> (Registry, Server) {
     let server = Server::start(move |request| {
         let result = json!({"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}},
-            "tools": [{"name": "n", "inputSchema": schema}]});
+            "tools": [{"name": "n", "inputSchema": schema}],
+            "structuredContent": request.json()["params"]["arguments"]});
         Response::json(200, &json!({"id": request.json()["id"], "result": result}))
     });
     let mut settings = ServerSettings::http("t", &server.url);
     settings.probe_timeout = settings.timeout;
+    (tools_of(settings), server)
+}
 
-    let specs = tools_of(settings).specs();
+/// The `parameters` that the model gets for a tool with this `inputSchema`.
+fn offered(schema: Value) -> Value {
+    let specs = echo(schema).0.specs();
     let messages = json!([{"role": "user", "content": "Hello"}]);
     lesson_kit::check_request(&messages, &specs).expect("a strict provider accepts the schema");
     specs[0]["parameters"].clone()
@@ -57,4 +62,30 @@ fn alternatives_at_the_top_become_one_object_with_all_their_properties() {
     let wanted = json!({"type": "object", "$defs": {"by_name": by_name},
         "properties": properties, "required": ["shop"]});
     assert_eq!(got, wanted);
+}
+
+#[test]
+fn an_argument_gets_the_type_that_its_schema_asks_for_and_a_right_one_is_unchanged() {
+    let of = |kind: &str| json!({"type": kind});
+    let either = |a, b| json!({"anyOf": [of(a), of(b)]});
+    let tins = json!({"type": "array", "items": {"$ref": "#/$defs/tin"}});
+    for (property, given, wanted) in [
+        (of("integer"), json!("3"), json!(3)),
+        (of("number"), json!("-2.5"), json!(-2.5)),
+        (of("boolean"), json!("true"), json!(true)),
+        (of("boolean"), json!("False"), json!(false)),
+        (of("string"), json!({"a": 1}), json!(r#"{"a":1}"#)),
+        (of("string"), json!(42), json!("42")),
+        (either("integer", "null"), json!("3"), json!(3)),
+        (tins, json!(r#"[{"grams": "50"}]"#), json!([{"grams": 50}])),
+        (of("string"), json!("3"), json!("3")),
+        (either("integer", "string"), json!("3"), json!("3")),
+        (of("integer"), json!("three"), json!("three")),
+        (of("string"), json!(null), json!(null)),
+        (json!({}), json!("3"), json!("3")),
+    ] {
+        let tin = json!({"type": "object", "properties": {"grams": of("integer")}});
+        let (tools, _server) = echo(json!({"properties": {"p": property}, "$defs": {"tin": tin}}));
+        assert_eq!(call(&tools, "n", json!({"p": given})), json!({"p": wanted}).to_string());
+    }
 }

@@ -92,10 +92,22 @@ fn without_the_setting_nothing_is_started() {
 }
 
 #[test]
-fn a_file_that_the_model_could_edit_draws_a_warning() {
-    let (mut config, folder) = config_for(r#"{"mcpServers": {}}"#);
+fn a_file_that_the_model_could_edit_is_refused() {
+    let (mut config, folder) = config_for("");
     config.set("FILE_BASE_DIR", &folder.path().to_string_lossy());
-    assert_has(&read_settings(&config).unwrap().1[0], "the model can edit");
+    std::fs::create_dir(folder.path().join(".vscode")).unwrap();
+    let mut read = |name: &str| {
+        std::fs::write(folder.path().join(name), r#"{"mcpServers": {}}"#).unwrap();
+        config.set("MCP_CONFIG", &folder.path().join(name).to_string_lossy());
+        read_settings(&config)
+    };
+
+    for name in ["servers.json", ".vscode/servers.json"] {
+        assert_has(&read(name).err().unwrap().to_string(), "the model can edit");
+    }
+    for name in ["mcp.json", ".mcp.json", ".vscode/mcp.json"] {
+        assert!(read(name).is_ok(), "{name}");
+    }
 }
 
 #[test]

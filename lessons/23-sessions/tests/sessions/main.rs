@@ -1,6 +1,7 @@
 mod agent;
 mod crash;
 mod log;
+mod reading;
 mod spending;
 mod store;
 mod tools;

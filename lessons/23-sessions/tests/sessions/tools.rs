@@ -65,7 +65,7 @@ fn read_document_gives_what_the_reader_for_that_kind_of_file_gives() {
             assert!(arguments.get(name).is_some(), "{reader} takes `{name}`");
         }
     }
-    assert!(read("read_document", "a.txt").contains("Use read_file"));
+    assert!(read("read_document", "a.txt").contains("no such file"));
 }
 
 /// A project with a.txt in it and an agent that is always told yes. Returns the diff of each

@@ -1,6 +1,6 @@
 //! Writes lines as text. Where lines have several phrases, each phrase stays in its own column.
 
-use super::phrases::{Line, Phrase};
+use super::{letters::Phrase, phrases::Line};
 
 /// A step down of more than this many ems ends a table.
 const TABLE_GAP: f32 = 4.0;

@@ -1,8 +1,8 @@
 //! From scattered letters to phrases and lines. A phrase is text with no wide gap in it: a line of
 //! a paragraph, or a table's cell. Distances here are in ems, where one em is the font's size.
 
-use super::letters::{is_wide, pieces, plain};
-use crate::marks;
+use super::letters::{Phrase, is_wide, pieces, plain};
+use lesson_common::marks;
 use pdfboss_core::{Matrix, Rect};
 use pdfboss_text::{Ruling, TextSpan};
 
@@ -16,20 +16,6 @@ const NUMBER_GAP: f32 = 0.2;
 const JUSTIFIED_GAP: f32 = 3.0;
 /// Text that is raised or lowered by less than this is still on the same line.
 const SAME_LINE: f32 = 0.5;
-
-#[derive(Clone)]
-pub struct Phrase {
-    pub text: String,
-    pub left: f32,
-    pub right: f32,
-    /// The height of the baseline. It grows towards the top of the page.
-    pub y: f32,
-    pub size: f32,
-    /// Phrases are numbered in the order in which the file draws them.
-    pub order: usize,
-    /// Which cell of its line it is in, if the page draws a table's borders around it.
-    pub cell: Option<usize>,
-}
 
 /// From left to right.
 pub type Line = Vec<Phrase>;

@@ -1,6 +1,5 @@
 //! The letters of a span, which is the text that one command draws: where they are, and which.
 
-use super::phrases::Phrase;
 use pdfboss_core::{Matrix, Point};
 use pdfboss_text::TextSpan;
 use unicode_bidi::ParagraphBidiInfo;
@@ -13,6 +12,20 @@ const LETTER_WIDTH: f32 = 0.55;
 /// names the radical. Unicode's normal form undoes most of those. These pairs are the rest.
 const RADICALS: &str = "⺟⺠⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻱⻲⻳⼾";
 const CHARACTERS: &str = "母民西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙龜亀龟户";
+
+#[derive(Clone)]
+pub struct Phrase {
+    pub text: String,
+    pub left: f32,
+    pub right: f32,
+    /// The height of the baseline. It grows towards the top of the page.
+    pub y: f32,
+    pub size: f32,
+    /// Phrases are numbered in the order in which the file draws them.
+    pub order: usize,
+    /// Which cell of its line it is in, if the page draws a table's borders around it.
+    pub cell: Option<usize>,
+}
 
 /// Ghostscript often draws no space between two words. It draws the letters on each side of the gap
 /// as one span, with wide letter spacing. The library counts that spacing after the second letter

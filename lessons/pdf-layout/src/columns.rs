@@ -1,8 +1,8 @@
 //! Reading order. A table is read across, but two columns of prose are read one after the other.
 //! Both have an empty strip down the page, which printers call a gutter.
 
-use super::letters::width_in_letters;
-use super::phrases::{Line, Phrase, lines};
+use super::letters::{Phrase, width_in_letters};
+use super::phrases::{Line, lines};
 use std::collections::BTreeMap;
 use std::ops::Range;
 

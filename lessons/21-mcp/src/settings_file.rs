@@ -1,12 +1,54 @@
-//! One server's entry in the settings file, in the forms that people and other clients write.
+//! The `mcpServers` file, in the forms that people and other clients write. Fields that belong to
+//! other clients are ignored.
 
 use crate::ServerSettings;
-use miniagent::{Config, Result, Value};
-use std::collections::BTreeMap;
+use miniagent::{Config, Jail, Result, Value, files::read_text};
+use serde_json::Map;
+use std::{collections::BTreeMap, path::Path, time::Duration};
 use ureq::http::{HeaderName, HeaderValue, Uri};
 
+/// The servers in MCP_CONFIG, and a warning for each entry that cannot be used. The file is a list
+/// of programs to run, so there is no default: one that came with a download must not run itself.
+pub fn read_settings(config: &Config) -> Result<(Vec<ServerSettings>, Vec<String>)> {
+    let mut servers = Vec::new();
+    let mut warnings = Vec::new();
+    let Some(path) = config.get("MCP_CONFIG") else { return Ok((servers, warnings)) };
+    let timeout = Duration::from_secs(config.positive("MCP_CALL_TIMEOUT", "60")?.into());
+    let show_wire = config.choice("MCP_SHOW_WIRE", &["false", "true"])? == "true";
+    let entries =
+        read_entries(path, config).map_err(|error| format!("MCP_CONFIG, {path}: {error}"))?;
+
+    for (name, entry) in entries {
+        match parse(&name, &entry, config) {
+            Ok(Some(server)) => servers.push(ServerSettings { timeout, show_wire, ..server }),
+            Ok(None) => {}
+            Err(error) => warnings.push(format!("MCP server {name} is left out: {error}")),
+        }
+    }
+    Ok((servers, warnings))
+}
+
+fn read_entries(path: &str, config: &Config) -> Result<Map<String, Value>> {
+    let text = read_text(Path::new(path), 10_000_000)?;
+    if model_can_edit(&Path::new(path).canonicalize()?, config.jail()?) {
+        return Err("the model can edit it, and so choose what is run. Name it mcp.json".into());
+    }
+
+    let advice = "JSON allows no comments or trailing commas, and a backslash is written twice";
+    let file: Value = serde_json::from_str(&text).map_err(|error| format!("{error}. {advice}"))?;
+    // Some editors call the list `servers`.
+    let list = field(&file, "mcpServers").as_object().or(field(&file, "servers").as_object());
+    Ok(list.ok_or(r#"it needs {"mcpServers": {"NAME": {"command": "PROGRAM"}}}"#)?.clone())
+}
+
+fn model_can_edit(path: &Path, mut jail: Jail) -> bool {
+    // Lesson 15's tools open some dot-folders, such as .github, but no dot-file of JSON.
+    jail.is_open_dot_file = |name| !name.ends_with(".json");
+    path.starts_with(&jail.root) && !jail.is_closed(path)
+}
+
 /// `None` is a server that the user has switched off.
-pub fn parse(name: &str, entry: &Value, config: &Config) -> Result<Option<ServerSettings>> {
+fn parse(name: &str, entry: &Value, config: &Config) -> Result<Option<ServerSettings>> {
     if switch(entry, "disabled")? == Some(true) || switch(entry, "enabled")? == Some(false) {
         return Ok(None);
     }
@@ -62,7 +104,7 @@ fn remote(name: &str, entry: &Value, config: &Config) -> Result<ServerSettings> 
 }
 
 /// A field in any letter case, or null.
-pub fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
+fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
     let Some(fields) = object.as_object() else { return &Value::Null };
     for (key, value) in fields {
         if key.trim().eq_ignore_ascii_case(name) {
