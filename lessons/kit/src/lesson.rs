@@ -34,6 +34,7 @@ impl Lesson {
     pub fn new(number: u32, about: &'static str) -> Lesson {
         let options = vec![
             ("--live", "use the model in .env: on the task, or with none in a chat"),
+            ("--local", "the same, on a small model that needs no .env (cargo local --help)"),
             ("-i", "stay in the chat after the task"),
             ("-", "add standard input to the task, up to 1 MB"),
             ("--yes", "approve every call, where a lesson would ask"),

@@ -2,6 +2,7 @@
 
 mod check;
 mod hints;
+mod local;
 mod new;
 mod progress;
 mod run;
@@ -15,10 +16,11 @@ use whose::Whose;
 
 const USAGE: &str = r#"
 cargo lesson N                   run lesson N's demo, offline
+cargo lesson N --local ["task"]  run the lesson on a small real model, with nothing to set up
 cargo lesson N --live ["task"]   run the lesson on the model in .env (--help says more)
 cargo lesson check N             check your exercise (--solution checks ours)
 cargo lesson watch [N]           check it on each save, with hints
-cargo lesson run N ["task"]      run your exercise in an agent (also --live, --solution)
+cargo lesson run N ["task"]      run your exercise in an agent (also --local, --live, --solution)
 cargo lesson new DIR             start a project of your own (--full for lesson 23's agent)
 
 The minutes are estimates."#;
@@ -51,6 +53,7 @@ fn obey() -> io::Result<ExitCode> {
             let _ = writeln!(io::stdout(), "{}", list()?); // the pipe may have closed
             Ok(ExitCode::SUCCESS)
         }
+        ["local", ref rest @ ..] => local::local(rest),
         ["new", ref rest @ ..] => new::new(rest),
         ["check", number] => check::once(&find(number)?, Whose::Learner),
         ["check", number, "--solution"] => check::once(&find(number)?, Whose::Solution),
@@ -59,6 +62,9 @@ fn obey() -> io::Result<ExitCode> {
         ["watch", number] => watch::watch(Some(find(number)?)).map(|()| ExitCode::SUCCESS),
         ["watch", ..] => Err(io::Error::other("write `cargo lesson watch [N]`")),
         ["run"] => Err(io::Error::other("say which lesson to run: `cargo lesson run N`")),
+        ["run", number, ..] | [number, ..] if local::is_wanted(&words) && find(number).is_ok() => {
+            local::lesson(&words)
+        }
         ["run", number, ref rest @ ..] => run::exercise(&find(number)?, rest),
         [number, ref rest @ ..] => run::demo(&find(number)?, rest),
     }

@@ -37,13 +37,13 @@ pub fn exercise(lesson: &Lesson, arguments: &[&str]) -> io::Result<ExitCode> {
 
 /// Becomes the command, so that Ctrl-C reaches the lesson alone, and the lesson decides.
 #[cfg(unix)]
-fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
+pub fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))
 }
 
 /// Windows sends Ctrl-C to both programs. The runner ignores it, and waits for the lesson.
 #[cfg(windows)]
-fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
+pub fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
     ctrlc::set_handler(|| {}).map_err(io::Error::other)?;
     Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8))
 }
