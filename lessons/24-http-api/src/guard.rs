@@ -94,7 +94,7 @@ fn origin(entry: &str) -> Result<String> {
             Ok(format!("{}://{}", url.scheme(), url.authority()))
         }
         _ => {
-            let advice = "List whole origins, such as http://localhost:5173, with commas between";
+            let advice = "List whole origins, such as http://127.0.0.1:5173, with commas between";
             Err(format!("CORS_ALLOWED_ORIGINS has {entry:?}. {advice}").into())
         }
     }
