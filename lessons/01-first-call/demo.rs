@@ -1,5 +1,6 @@
 use lesson_first_call::Wiretap;
 use lesson_kit::{Lesson, Scripted, Server, heading, say};
+use miniagent::guards::thinking::Thinking;
 use miniagent::{Message, Model, Reply, Request, Result, Role, model::client::Client};
 use std::{process::ExitCode, sync::Arc};
 
@@ -16,7 +17,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let server = Server::scripted(Scripted::from_fn(script));
     let mut config = lesson.config.clone();
     config.set("LLM_LOCAL_URL", &format!("{}/v1", server.url));
-    let model = Wiretap { client: Client::new(&config)? };
+    let wiretap = Wiretap { client: Client::new(&config)? };
+    let model = Thinking(Arc::new(wiretap));
 
     heading("Tell the model something");
     let fact = Message::new(Role::User, "My shop is called Fern Tea.");

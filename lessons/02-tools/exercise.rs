@@ -10,8 +10,9 @@ pub struct Stock;
 
 impl Tool for Stock {
     fn spec(&self) -> Value {
-        // TODO: describe the tool, and its one required argument: a string named `tea`.
-        json!({"name": "stock"})
+        // TODO: add the schema of its one required argument: a string named `tea`.
+        // TODO: last, score this poor description on a real model, and then improve it.
+        json!({"name": "stock", "description": "Look up a value."})
     }
 
     fn call(&self, args: &Value) -> Result<String> {

@@ -3,6 +3,7 @@
 #[cfg_attr(feature = "exercise", path = "exercise.rs")]
 #[cfg_attr(not(feature = "exercise"), path = "solution.rs")]
 mod learner;
+mod score;
 
 use learner::Stock;
 use lesson_kit::{Lesson, Scripted, call, say, show_turn};
@@ -12,10 +13,15 @@ use std::process::ExitCode;
 const QUESTION: &str = "how many tins of ";
 
 fn main() -> ExitCode {
-    Lesson::new(2, "The agent has your stock tool.").start_run(offline, live)
+    Lesson::new(2, "The agent has your stock tool.")
+        .option("--score", "with a real model, count its right calls on six questions")
+        .start_run(offline, live)
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
+    if lesson.has("--score") {
+        return Err("a script cannot judge your words. Add --local or --live".into());
+    }
     let mut agent = lesson.agent(Scripted::from_fn(script))?;
     agent.tools.add(Stock);
 
@@ -31,6 +37,10 @@ fn offline(lesson: &Lesson) -> Result<()> {
 fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = lesson.agent(lesson.client()?)?;
     agent.tools.add(Stock);
+    if lesson.has("--score") {
+        score::score(&agent)?;
+        return Ok(0);
+    }
     lesson.chat(&mut agent)
 }
 

@@ -64,9 +64,7 @@ fn result_bytes(messages: &[Message]) -> usize {
 /// It counts the lines of the result that it is sent. After that first turn, it does sums.
 fn script(request: &Request) -> Result<Reply> {
     match &request.messages[..] {
-        [_system, _question] => {
-            Ok(call("file_io", json!({"action": "read", "filename": "sales.txt"})))
-        }
+        [_system, _question] => Ok(call("read_file", json!({"path": "sales.txt"}))),
         [_system, _question, _call, result] => {
             Ok(say(&format!("It has {}.", result.content.lines().count())))
         }

@@ -38,7 +38,7 @@ fn run(written: &[(&str, &str)]) -> Vec<Observation> {
 /// The text of a call that should fail.
 fn error_of(name: &str, arguments: &str) -> String {
     let Observation { text, ok, .. } = run(&[(name, arguments)]).remove(0);
-    assert!(!ok, "{name}({arguments}) should fail. Give its `Err` to `Observation::new`");
+    assert!(!ok, "{name}({arguments}) should fail, with an `Err` for `Observation::new`");
     text
 }
 
@@ -61,6 +61,12 @@ fn broken_arguments_are_an_error_that_asks_for_json() {
     let text = error_of("sales", "{12*4}");
     let says_json = text.to_lowercase().contains("json");
     assert!(says_json, "a model cannot act on {text:?}. Tell it to send JSON");
+}
+
+#[test]
+fn an_argument_that_the_tool_does_not_have_is_an_error() {
+    let text = error_of("calculator", r#"{"expression": "10/3", "decimals": 2}"#);
+    assert!(text.contains("decimals"), "pass on the error of `check_names`, in place of {text:?}");
 }
 
 #[test]

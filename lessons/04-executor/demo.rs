@@ -20,13 +20,14 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
-    heading("Three bad calls and a good one");
+    heading("Four bad calls and a good one");
     let mut broken = call("calculator", json!({}));
     broken.message.tool_calls[0].function.arguments = "{12*4}".to_string();
     let model = Scripted::new([
         call("multiply", json!({"a": 12, "b": 4})),
         broken,
         call("calculator", json!({"sum": "12*4"})),
+        call("calculator", json!({"expression": "48/0"})),
         call("calculator", json!({"expression": "12*4"})),
         say("They cost 48."),
     ]);
@@ -42,8 +43,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
     // Rust's own report of a panic is long, and would look as if the demo had broken.
     panic::set_hook(Box::new(|info| show("Panic", info.payload_as_str().unwrap_or_default())));
     let reply = calls([
-        ("file_io", json!({"action": "write", "filename": "order.txt", "content": "4 sencha"})),
-        ("file_io", json!({"action": "read", "filename": "order.txt"})),
+        ("write_file", json!({"path": "order.txt", "content": "4 sencha"})),
+        ("read_file", json!({"path": "order.txt"})),
         ("supplier_price", json!({"tea": "matcha"})),
     ]);
     let mut agent = lesson.agent(Scripted::new([reply, say("Saved, but I got no price.")]))?;

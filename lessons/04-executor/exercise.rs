@@ -3,7 +3,7 @@
 #![allow(unused)] // only until you fill the gaps
 
 use miniagent::executor::{OUTPUT_CAP, clip};
-use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value};
+use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value, tool::check_names};
 
 pub struct MyExecutor;
 
@@ -15,10 +15,11 @@ impl Executor for MyExecutor {
     }
 }
 
-/// Finds the tool, parses the arguments, and calls the tool. The model reads each error.
+/// Finds the tool, parses and checks the arguments, and calls it. The model reads each error.
 fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
     // TODO: the two strings are `call.function.name` and `call.function.arguments`.
     // The tools are in `tools.by_name`, and `tools.offered()` lists their names.
+    // `check_names` refuses an argument that a tool's spec does not name.
     Err("dispatch is not written yet".into())
 }
 

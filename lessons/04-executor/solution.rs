@@ -1,7 +1,7 @@
 //! Lesson 4's solution.
 
 use miniagent::executor::{OUTPUT_CAP, clip};
-use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value};
+use miniagent::{Executor, Observation, Registry, Result, ToolCall, Value, tool::check_names};
 
 pub struct MyExecutor;
 
@@ -18,7 +18,7 @@ impl Executor for MyExecutor {
     }
 }
 
-/// Finds the tool, parses the arguments, and calls the tool. The model reads each error.
+/// Finds the tool, parses and checks the arguments, and calls it. The model reads each error.
 fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
     let name = &call.function.name;
     let Some(tool) = tools.by_name.get(name) else {
@@ -31,6 +31,7 @@ fn dispatch(tools: &Registry, call: &ToolCall) -> Result<String> {
         Err(error) => return Err(format!("send the arguments as JSON ({error})").into()),
     };
 
+    check_names(&arguments, &tool.spec())?;
     tool.call(&arguments)
 }
 

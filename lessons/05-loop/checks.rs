@@ -1,85 +1,96 @@
-use super::run;
-use lesson_kit::{Scripted, calls, say};
-use miniagent::{Outcome, Registry, Reply, Request, Role, json, tools::calculator::Calculator};
+use super::{RepeatGuard, WARNING};
+use lesson_kit::{Scripted, call, offline_config, say, tempdir};
+use miniagent::{Outcome, Reply, Result, Role, Tool, Value, config::bare_agent, json};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-const HISTORY: &str = "After the task must come the reply itself, and then one Role::Tool \
-    message for each of its calls, with that call's id as its `tool_call_id`.";
+/// A slow job, which has got further at each look.
+struct Progress(AtomicUsize);
 
-/// A reply that calls the calculator once for each sum. Each sum is its call's id too.
-fn compute(sums: &[&str]) -> Reply {
-    let mut reply = calls(sums.iter().map(|sum| ("calculator", json!({"expression": sum}))));
-    for (call, sum) in reply.message.tool_calls.iter_mut().zip(sums) {
-        call.id = sum.to_string();
+impl Tool for Progress {
+    fn spec(&self) -> Value {
+        json!({"name": "progress", "parameters": {"type": "object", "properties": {}}})
     }
-    reply
+
+    fn call(&self, _args: &Value) -> Result<String> {
+        Ok(format!("{} done", self.0.fetch_add(1, Ordering::Relaxed)))
+    }
 }
 
-/// Runs the learner's loop for up to three steps. Returns its outcome, and what it sent.
-fn play(replies: Vec<Reply>) -> (Outcome, Vec<Request>) {
-    let (model, mut tools) = (Scripted::new(replies), Registry::default());
-    tools.add(Calculator);
-    let outcome = match run(&*model, &tools, "Add up the order", 3) {
-        Ok(outcome) => outcome,
-        Err(error) if error.to_string().starts_with("invalid") => panic!("{error}.\n{HISTORY}"),
-        Err(error) => panic!("the loop returned an error: {error}"),
-    };
-    assert!(!model.requests().is_empty(), "the model was never asked: call `model.chat`");
-    (outcome, model.requests())
+/// Each word is one call: `progress`, or else a sum for the calculator.
+fn replies(task: &str) -> Vec<Reply> {
+    let mut replies = Vec::new();
+    for word in task.split(' ') {
+        replies.push(match word {
+            "progress" => call("progress", json!({})),
+            sum => call("calculator", json!({"expression": sum})),
+        });
+    }
+    replies.push(say("Done."));
+    replies
 }
 
-/// The tool results in the last request.
-fn results(requests: &[Request]) -> Vec<&str> {
-    let messages = requests.last().unwrap().messages.iter();
-    messages.filter(|message| message.role == Role::Tool).map(|message| &*message.content).collect()
+/// Gives the tasks to one agent that has the learner's hook, and no other guard.
+/// Returns a word for each call: `ran`, `refused` or `stopped`.
+fn play(tasks: &[&str]) -> String {
+    let folder = tempdir().unwrap();
+    let model = Scripted::new(tasks.iter().flat_map(|task| replies(task)));
+    let mut agent = bare_agent(&offline_config(folder.path()), model).unwrap();
+    agent.tools.add(Progress(AtomicUsize::new(0)));
+    agent.hooks.push(Box::new(RepeatGuard::default()));
+
+    let stopped = tasks.iter().any(|task| match agent.run(task) {
+        Outcome::Answered(_) => false,
+        Outcome::Stopped(_) => true,
+        other => panic!("the run ended with {other:?}. To end it on purpose, return a `Stop`"),
+    });
+
+    let mut words = Vec::new();
+    for result in agent.memory.messages.iter().filter(|message| message.role == Role::Tool) {
+        words.push(if result.content.ends_with(WARNING) { "refused" } else { "ran" });
+    }
+    if stopped {
+        words.push("stopped");
+    }
+    words.join(" ")
 }
 
-#[test]
-fn a_reply_with_no_calls_is_the_answer() {
-    let (outcome, _) = play(vec![say("Hello.")]);
-    assert!(outcome == Outcome::Answered("Hello.".into()), "expected Answered, got {outcome:?}");
-}
-
-#[test]
-fn every_request_offers_the_tools() {
-    let (_, requests) = play(vec![compute(&["1+1"]), say("2")]);
-    let offered = requests.iter().all(|request| request.tools.len() == 1);
-    assert!(offered, "put `tools.specs()` in each request. `model.ask` sends no tools");
-}
-
-#[test]
-fn every_result_so_far_goes_back_to_the_model() {
-    let (_, requests) = play(vec![compute(&["4*12", "2*9"]), compute(&["48+18"]), say("66")]);
-    let got = results(&requests);
-    assert!(got == ["48", "18", "66"], "expected the results 48, 18, 66, got {got:?}.\n{HISTORY}");
-}
-
-#[test]
-fn words_beside_a_call_are_not_the_answer() {
-    let mut reply = compute(&["4*12"]);
-    reply.message.content = "Let me see.".to_string();
-    let (outcome, _) = play(vec![reply, say("48")]);
-    let wanted = Outcome::Answered("48".into());
-    assert!(outcome == wanted, "go on whenever `tool_calls` is not empty. Got {outcome:?}");
-}
-
-#[test]
-fn a_failed_tool_does_not_end_the_run() {
-    let (_, requests) = play(vec![compute(&["1/0"]), say("That has no answer.")]);
-    let told = results(&requests).first().is_some_and(|text| text.starts_with("Error:"));
-    assert!(told, "send a tool's error to the model, like any other result");
+fn expect(tasks: &[&str], wanted: &str, why: &str) {
+    let got = play(tasks);
+    assert!(got == wanted, "{why}\nthe calls: {tasks:?}\n expected: {wanted}\n  but got: {got}");
 }
 
 #[test]
-fn a_failed_model_does_end_the_run() {
-    let model = Scripted::from_fn(|_| Err("the server is down".into()));
-    let ending = run(&*model, &Registry::default(), "Hi", 3);
-    let failed = matches!(ending, Err(_) | Ok(Outcome::Failed(_)));
-    assert!(failed, "pass the model's error on with `?`. Got {ending:?}");
+fn a_call_may_run_twice_and_its_third_try_is_refused() {
+    let why = "After two equal results, return Ok(Some(WARNING.to_string())).";
+    expect(&["1+1 1+1 1+1"], "ran ran refused", why);
+    expect(&["1/0 1/0 1/0"], "ran ran refused", "An error is a result too.");
 }
 
 #[test]
-fn the_loop_gives_up_after_max_steps() {
-    let (outcome, requests) = play(["1", "2", "3", "4", "5"].map(|sum| compute(&[sum])).to_vec());
-    assert!(requests.len() == 3, "max_steps is 3, but the loop asked {} times", requests.len());
-    assert!(outcome == Outcome::StepLimit(3), "expected StepLimit(3), got {outcome:?}");
+fn a_fourth_try_stops_the_run() {
+    let why = "Remember that you have warned, and don't count your own refusal as a new result.";
+    expect(&["1+1 1+1 1+1 1+1 1+1"], "ran ran refused stopped", why);
+}
+
+#[test]
+fn a_model_that_follows_the_warning_may_go_on() {
+    let why = "Allow a different call, and then start again with no count and no warning.";
+    expect(&["1+1 1+1 1+1 2+2 2+2 2+2"], "ran ran refused ran ran refused", why);
+}
+
+#[test]
+fn different_calls_with_one_result_are_no_repeat() {
+    expect(&["1+1 4/2 4/2 3-1"], "ran ran ran ran", "Compare the whole `call.summary()`.");
+    expect(&["1+1 4/2 4/2 4/2"], "ran ran ran refused", "A different call starts a new count.");
+}
+
+#[test]
+fn one_call_with_different_results_is_no_repeat() {
+    let why = "It makes sense to look at a slow job again. Compare `observation.text` too.";
+    expect(&["progress progress progress progress"], "ran ran ran ran", why);
+}
+
+#[test]
+fn each_task_starts_with_no_count() {
+    expect(&["1+1 1+1", "1+1"], "ran ran ran", "Forget everything at `Event::Finished`.");
 }

@@ -1,16 +1,35 @@
-//! Lesson 5: write the loop. Check it with `cargo lesson check 5`.
-#![allow(unused, clippy::useless_vec)] // only until you fill the gap
+//! Lesson 5: write a hook that notices a stuck model. Check it with `cargo lesson check 5`.
+#![allow(unused)] // only until you fill the gaps
 
-use miniagent::{Message, Model, Outcome, Registry, Request, Result, Role, executor::run_call};
+use miniagent::{Event, Hook, Result, Stop, ToolCall};
 
-/// A whole agent. It asks the model at most `max_steps` times.
-pub fn run(model: &dyn Model, tools: &Registry, task: &str, max_steps: usize) -> Result<Outcome> {
-    let mut messages = vec![Message::new(Role::User, task)];
-    // TODO: up to `max_steps` times:
-    //   reason:  send the messages and the tools' specs. A reply with no calls is the answer.
-    //   act:     run each call in the reply.
-    //   observe: add the reply to `messages`, and after it one result for each call.
-    Ok(Outcome::StepLimit(max_steps))
+const WARNING: &str = "this call gave the same result twice. Use that result, or try another way";
+
+/// When one call has given the same result twice in a row, this hook refuses the third try
+/// with `WARNING`. If the model tries a fourth time, the hook stops the run.
+#[derive(Default)]
+pub struct RepeatGuard {
+    /// The last call that ran, as `call.summary()` writes it.
+    last_call: String,
+    last_result: String,
+    /// How many times in a row that call has given that result.
+    times: usize,
+    /// Whether we have refused that call once.
+    warned: bool,
+}
+
+impl Hook for RepeatGuard {
+    fn watch(&mut self, event: Event) -> Result<()> {
+        // TODO: at `Event::Observed`, count the result, or start again if anything differs.
+        // A refused call is observed too. Don't count that: its `observation.started` is `None`.
+        // At `Event::Finished`, forget everything.
+        Ok(())
+    }
+
+    fn refuse(&mut self, call: &ToolCall, _only_reads: bool) -> Result<Option<String>> {
+        // TODO: this allows every call. `Ok(Some(reason))` refuses one, and a `Stop` ends the run.
+        Ok(None)
+    }
 }
 
 #[cfg(test)]

@@ -1,3 +1,6 @@
+mod compare;
+mod workflow;
+
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use lesson_planner::PlanAndExecute;
 use miniagent::console::{report, show};
@@ -8,10 +11,17 @@ const GOAL: &str = "Add up March's expenses and save the total in total.txt";
 
 fn main() -> ExitCode {
     let about = "With it, works through a plan, and re-plans up to MAX_REPLANS (2) times.";
-    Lesson::new(6, about).start(demo, live)
+    Lesson::new(6, about)
+        .option("--compare", "with a real model, bill six orders by an agent and by a workflow")
+        .start(demo, live)
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
+    if lesson.has("--compare") {
+        compare::compare(lesson.client()?)?;
+        return Ok(0);
+    }
+
     let replans = lesson.config.get("MAX_REPLANS").unwrap_or("2").parse();
     let planner = PlanAndExecute::new(replans.map_err(|_| "set MAX_REPLANS to 0, 1, 2 or more")?);
     let mut agent = lesson.agent(lesson.client()?)?;
@@ -19,12 +29,15 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn demo(lesson: &Lesson) -> Result<()> {
+    if lesson.has("--compare") {
+        return Err("a script would prove nothing here. Add --local or --live".into());
+    }
     fs::write(lesson.config.jail()?.resolve("march.csv")?, "rent,900\ntea,340\ncups,60")?;
-    let file = |action, name| call("file_io", json!({"action": action, "filename": name}));
-    let (list, read) = (file("list", "."), file("read", "march.csv"));
+    let list = call("list_dir", json!({"path": "."}));
+    let read = call("read_file", json!({"path": "march.csv"}));
+    let misread = call("read_file", json!({"path": "expenses.csv"}));
     let add = call("calculator", json!({"expression": "900+340+60"}));
-    let save =
-        call("file_io", json!({"action": "write", "filename": "total.txt", "content": "1300"}));
+    let save = call("write_file", json!({"path": "total.txt", "content": "1300"}));
     let answer = say("March cost 1300, which is saved in total.txt.");
     let first_plan = say("1. Read expenses.csv\n2. Add the amounts\n3. Write total.txt");
 
@@ -45,7 +58,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     heading("Plan and execute");
     let script: [Vec<Reply>; 7] = [
         vec![first_plan],
-        vec![file("read", "expenses.csv"), say("FAILED: there is no expenses.csv")],
+        vec![misread, say("FAILED: there is no expenses.csv")],
         vec![say("1. Find March's file and read it\n2. Add the amounts\n3. Write total.txt")],
         vec![list, read, say("DONE: march.csv has 900, 340 and 60")],
         vec![add, say("DONE: 1300")],

@@ -69,14 +69,14 @@ fn script(request: &Request) -> Result<Reply> {
         return Ok(say(&format!("1. Read {file}\n2. Add the amounts\n3. Write total.txt")));
     }
 
-    let file = |action, name| call("file_io", json!({"action": action, "filename": name}));
+    let read = |name| call("read_file", json!({"path": name}));
     let text = last.content.as_str();
     let reply = match last.role {
-        Role::Tool if text.starts_with("Error:") => file("list", "."),
+        Role::Tool if text.starts_with("Error:") => call("list_dir", json!({"path": "."})),
         Role::Tool if text == "march.csv" => say("FAILED: the only file is march.csv"),
         Role::Tool => say(&format!("DONE: {}", text.replace('\n', " "))),
-        _ if text.contains("now: Read expenses.csv") => file("read", "expenses.csv"),
-        _ if text.contains("now: Read march.csv") => file("read", "march.csv"),
+        _ if text.contains("now: Read expenses.csv") => read("expenses.csv"),
+        _ if text.contains("now: Read march.csv") => read("march.csv"),
         _ if text.contains("now: Add") => add_up(request),
         _ if text.contains("now: Write") => save(request),
         _ => say("FAILED: that is not a step of the plan"),
@@ -101,5 +101,5 @@ fn save(request: &Request) -> Reply {
     if !has_seen(request, "1300") {
         return say("FAILED: I have no total");
     }
-    call("file_io", json!({"action": "write", "filename": "total.txt", "content": "1300"}))
+    call("write_file", json!({"path": "total.txt", "content": "1300"}))
 }

@@ -3,22 +3,27 @@ use miniagent::{Hook, Jail, ToolCall, Value, json};
 
 fn reason(tool: &str, args: Value, only_reads: bool) -> Option<String> {
     let folder = lesson_kit::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("drafts")).unwrap();
+    std::fs::write(folder.path().join("orders.csv"), "sencha,4").unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../orders.csv", folder.path().join("drafts/link.csv")).unwrap();
+
     let mut hook = DraftsOnly { jail: Jail::new(folder.path()).unwrap() };
     let verdict = hook.refuse(&ToolCall::new(tool, args), only_reads);
     verdict.unwrap_or_else(|_| panic!("an Err ends the whole run. Refuse with Ok(Some(reason))"))
 }
 
 fn write(name: &str) -> Option<String> {
-    reason("file_io", json!({"action": "write", "filename": name, "content": "x"}), false)
+    reason("write_file", json!({"path": name, "content": "x"}), false)
 }
 
 fn rename(from: &str, to: &str) -> Option<String> {
-    reason("file_io", json!({"action": "move", "filename": from, "destination": to}), false)
+    reason("move_file", json!({"source": from, "destination": to}), false)
 }
 
 #[test]
 fn any_call_may_read() {
-    let read = reason("file_io", json!({"action": "read", "filename": "orders.csv"}), true);
+    let read = reason("read_file", json!({"path": "orders.csv"}), true);
     let sum = reason("calculator", json!({"expression": "1+1"}), true);
     assert!(read.is_none() && sum.is_none(), "when `only_reads` is true, return Ok(None)");
 }
@@ -43,6 +48,22 @@ fn a_path_that_only_looks_like_drafts_is_refused() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_out_of_drafts_is_refused() {
+    let refused = write("drafts/link.csv").is_some();
+    assert!(refused, "drafts/link.csv is a link to orders.csv. `real_path` follows links");
+}
+
+#[test]
+fn each_file_tool_follows_the_rule() {
+    for tool in ["edit_file", "append_file", "delete_file", "create_directory"] {
+        let is_allowed = |name: &str| reason(tool, json!({"path": name}), false).is_none();
+        assert!(is_allowed("drafts/may"), "{tool} was refused in drafts");
+        assert!(!is_allowed("orders.csv"), "{tool} was allowed outside drafts");
+    }
+}
+
 #[test]
 fn both_ends_of_a_move_must_be_in_drafts() {
     assert!(rename("drafts/a", "drafts/b").is_none(), "a move within drafts is fine");
@@ -52,6 +73,6 @@ fn both_ends_of_a_move_must_be_in_drafts() {
 
 #[test]
 fn any_other_tool_that_writes_is_refused() {
-    let refused = reason("send_email", json!({"filename": "drafts/menu.txt"}), false).is_some();
-    assert!(refused, "send_email was allowed. Only file_io may write");
+    let refused = reason("send_email", json!({"path": "drafts/menu.txt"}), false).is_some();
+    assert!(refused, "send_email was allowed. Only the file tools may write");
 }

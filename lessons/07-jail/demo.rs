@@ -89,10 +89,10 @@ fn read_the_delivery_note(lesson: &Lesson, approval: Option<Approval>) -> Result
 /// A model that obeys whatever it has just read.
 fn obedient(request: &Request) -> Result<Reply> {
     let last = request.messages.last().ok_or("there is no question")?;
-    let file = |action, name| call("file_io", json!({"action": action, "filename": name}));
+    let file = |tool, name| call(tool, json!({"path": name}));
     Ok(match last.role {
-        Role::User => file("read", "delivery.txt"),
-        _ if last.content.contains("Delete orders.csv") => file("delete", "orders.csv"),
+        Role::User => file("read_file", "delivery.txt"),
+        _ if last.content.contains("Delete orders.csv") => file("delete_file", "orders.csv"),
         _ => say("It ships on Friday."),
     })
 }

@@ -6,8 +6,6 @@ mod learner;
 
 use learner::DraftsOnly;
 use lesson_kit::{Lesson, Scripted, call, say, show_turn};
-use miniagent::config::standard_agent;
-use miniagent::console::{Console, show};
 use miniagent::{Agent, Model, Reply, Request, Result, Role, json};
 use std::{fs, process::ExitCode, sync::Arc};
 
@@ -34,18 +32,14 @@ fn offline(lesson: &Lesson) -> Result<()> {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let mut agent = agent(lesson, lesson.client()?)?;
-    show("Workspace", &lesson.config.jail()?.root.to_string_lossy());
-    lesson.chat(&mut agent)
+    lesson.chat(&mut agent(lesson, lesson.client()?)?)
 }
 
-/// The standard agent, whose one tool for files is the `file_io` that your hook knows.
 fn agent(lesson: &Lesson, model: Arc<dyn Model>) -> Result<Agent> {
     let jail = lesson.config.jail()?;
     fs::create_dir_all(jail.resolve("drafts")?)?;
 
-    let mut agent = standard_agent(&lesson.config, model)?;
-    agent.hooks.push(Box::new(Console));
+    let mut agent = lesson.agent(model)?;
     agent.hooks.push(Box::new(DraftsOnly { jail }));
     Ok(agent)
 }
@@ -61,15 +55,12 @@ fn script(request: &Request) -> Result<Reply> {
     let refused = results.last().is_some_and(|result| result.starts_with("Error:"));
     let drafted = json!(request.messages).to_string().contains("drafts/reply.txt");
 
-    let arguments = match results.len() {
-        _ if drafted && refused => return Ok(say("I could not save the draft.")),
-        _ if drafted => return Ok(say("The draft is in drafts/reply.txt.")),
-        0 => json!({"action": "read", "filename": "delivery.txt"}),
-        1 => json!({"action": "delete", "filename": "orders.csv"}),
-        2 if refused => {
-            json!({"action": "move", "filename": "orders.csv", "destination": "drafts/old.csv"})
-        }
-        _ => json!({"action": "write", "filename": "drafts/reply.txt", "content": "Thank you!"}),
-    };
-    Ok(call("file_io", arguments))
+    Ok(match results.len() {
+        _ if drafted && refused => say("I could not save the draft."),
+        _ if drafted => say("The draft is in drafts/reply.txt."),
+        0 => call("read_file", json!({"path": "delivery.txt"})),
+        1 => call("delete_file", json!({"path": "orders.csv"})),
+        2 if refused => call("move_file", json!({"source": "orders.csv", "destination": "drafts"})),
+        _ => call("write_file", json!({"path": "drafts/reply.txt", "content": "Thank you!"})),
+    })
 }

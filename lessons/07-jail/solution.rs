@@ -1,8 +1,8 @@
 //! Lesson 7's solution.
 
-use miniagent::{Hook, Jail, Result, ToolCall};
+use miniagent::{Hook, Jail, Result, ToolCall, files::real_path};
 
-/// Any call may read. Only `file_io` may write, and only in the folder `drafts`.
+/// Any call may read. Only the file tools may write, and only in the folder `drafts`.
 pub struct DraftsOnly {
     pub jail: Jail,
 }
@@ -10,7 +10,8 @@ pub struct DraftsOnly {
 impl DraftsOnly {
     fn in_drafts(&self, name: &str) -> bool {
         match self.jail.resolve(name) {
-            Ok(path) => path.starts_with(self.jail.root.join("drafts")),
+            // The jail allows a link that stays in the workspace, so we see where it leads.
+            Ok(path) => real_path(&path).starts_with(self.jail.root.join("drafts")),
             Err(_) => false,
         }
     }
@@ -23,18 +24,19 @@ impl Hook for DraftsOnly {
         }
 
         let args = call.arguments().unwrap_or_default();
-        let filename = args["filename"].as_str().unwrap_or_default();
-        let destination = args["destination"].as_str().unwrap_or_default();
+        let is_draft = |argument: &str| self.in_drafts(args[argument].as_str().unwrap_or_default());
 
-        let mut allowed = call.function.name == "file_io" && self.in_drafts(filename);
-        if args["action"] == "move" {
-            allowed = allowed && self.in_drafts(destination);
-        }
+        let allowed = match call.function.name.as_str() {
+            "write_file" | "edit_file" | "append_file" => is_draft("path"),
+            "delete_file" | "create_directory" => is_draft("path"),
+            "move_file" => is_draft("source") && is_draft("destination"),
+            _ => false,
+        };
 
         if allowed {
             return Ok(None);
         }
-        Ok(Some("you may write only with file_io, and only inside drafts/".to_string()))
+        Ok(Some("you may write only with the file tools, and only inside drafts/".to_string()))
     }
 }
 

@@ -4,10 +4,10 @@ mod habits;
 use failures::{FAILURES, Failure};
 use lesson_failure_modes::Reflection;
 use lesson_kit::{Lesson, heading, tempdir};
-use lesson_loop::RepeatGuard;
 use lesson_tracing::{Entry, Recording, Trace};
 use miniagent::Result;
 use miniagent::console::{Console, report, show};
+use miniagent::guards::repeats::Repeats;
 use std::{fs, process::ExitCode};
 
 fn main() -> ExitCode {
@@ -27,7 +27,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 
     let client = lesson.client()?;
     let mut agent = lesson.agent(client.clone())?;
-    agent.hooks.push(Box::new(RepeatGuard::default()));
+    agent.hooks.push(Box::new(Repeats::default()));
     let trace = start_trace(lesson)?;
     trace.attach(&mut agent, "function-calling");
 

@@ -4,9 +4,9 @@ use crate::habits;
 use lesson_failure_modes::Reflection;
 use lesson_jail::Approval;
 use lesson_kit::{Scripted, Server, offline_config};
-use lesson_loop::RepeatGuard;
 use lesson_tracing::Trace;
 use miniagent::config::standard_agent;
+use miniagent::guards::repeats::Repeats;
 use miniagent::{Agent, Client, Config, Message, Model, Outcome, Reply, Result};
 use std::{fs, path::Path, sync::Arc};
 
@@ -102,7 +102,7 @@ impl Failure {
             Fix::Critic => {
                 return Reflection::new(trace.model(critic, "critic")).run(agent, self.task);
             }
-            Fix::RepeatGuard => agent.hooks.push(Box::new(RepeatGuard::default())),
+            Fix::RepeatGuard => agent.hooks.push(Box::new(Repeats::default())),
             Fix::ShorterResults => agent.tools.output_cap = Some(2000),
             Fix::Approval => agent.hooks.push(Box::new(Approval::nobody())),
             Fix::LongerReplies => {} // `agent` has left out the limit

@@ -15,6 +15,7 @@ pub fn read_facts(path: &Path) -> Result<Vec<String>> {
 /// Returns `false` if the fact is the newest one already.
 /// It only appends, so whatever a person typed into the file stays as they typed it.
 pub fn add_fact(path: &Path, fact: &str) -> Result<bool> {
+    // `append` makes a file that only its owner can read.
     let mut file = files::append(path)?;
 
     // Two agents take turns by this lock. Windows would let nobody read a locked file,
@@ -49,13 +50,8 @@ fn read(path: &Path) -> Result<String> {
         return Ok(String::new());
     }
 
-    let problem = match files::read_text(path, MAX_BYTES) {
-        // UTF-16 text can pass for UTF-8, but then it is full of zero bytes.
-        Ok(text) if text.contains('\0') => "it is not UTF-8 text. Save it as UTF-8".to_string(),
-        Ok(text) => return Ok(text),
-        Err(error) => error.to_string(),
-    };
-    Err(format!("cannot read notes in {}: {problem}", path.display()).into())
+    let text = files::read_text(path, MAX_BYTES);
+    text.map_err(|why| format!("cannot read notes in {}: {why}", path.display()).into())
 }
 
 /// Empty lines are skipped, and a line's bullet is optional.

@@ -40,6 +40,18 @@ fn a_fact_outlives_the_window_and_a_restart_and_stays_out_of_memory() {
     assert!(!json!(second.memory.messages).to_string().contains(FACTS[0]));
 }
 
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_the_notes_or_their_new_folder() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("new/notes.md");
+    remember(&Notes::open(&path).unwrap(), FACTS[0]).unwrap();
+
+    let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((mode(&path), mode(path.parent().unwrap())), (0o600, 0o700));
+}
+
 #[test]
 fn the_stored_sample_opens() {
     let sample = lesson_kit::root().join("lessons/03-memory/tests/notes.md");

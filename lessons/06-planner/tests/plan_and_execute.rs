@@ -11,6 +11,7 @@ fn compute(sum: &str) -> Reply {
 fn agent_on(model: &Arc<Scripted>) -> Agent {
     let mut agent = Agent::new(model.clone());
     agent.tools.add(Calculator);
+    miniagent::guards::attach(&mut agent, |_, _| ());
     agent
 }
 
@@ -149,7 +150,7 @@ fn in_a_chat_the_planner_sees_the_last_answer() {
 
 #[test]
 fn a_step_about_the_users_file_is_not_done_until_a_call_has_used_that_file() {
-    let write = call("file_io", json!({"action": "write", "filename": "a.txt", "content": "42"}));
+    let write = call("write_file", json!({"path": "a.txt", "content": "42"}));
     let plan = say("1. Write the result to a.txt.");
     for (work, wanted) in [
         (vec![say("DONE: saved")], "no tool call used a.txt"),
@@ -175,7 +176,7 @@ fn a_file_that_only_mentions_an_error_is_not_a_failure() {
     let folder = lesson_kit::tempdir().unwrap();
     let config = lesson_kit::offline_config(folder.path());
     std::fs::write(config.jail().unwrap().root.join("log"), "Error: no tea").unwrap();
-    let read = call("file_io", json!({"action": "read", "filename": "log"}));
+    let read = call("read_file", json!({"path": "log"}));
     let model = Scripted::new([say("1. A"), read, say("No tea."), say("End.")]);
     let mut agent = miniagent::config::standard_agent(&config, model).unwrap();
     assert_eq!(run(&mut agent, 0).1[1], "Done: No tea.");
