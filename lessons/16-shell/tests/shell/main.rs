@@ -1,9 +1,14 @@
-//! These speak `sh`, so they run on Unix.
-#![cfg(unix)]
+//! The first three modules speak `sh`, and the last speaks `cmd`.
+#![cfg_attr(windows, allow(dead_code))]
 
+#[cfg(unix)]
 mod confining;
+#[cfg(unix)]
 mod ending;
+#[cfg(unix)]
 mod running;
+#[cfg(windows)]
+mod windows;
 
 use lesson_common::StopFlag;
 use lesson_kit::{TempDir, offline_config, tempdir};
