@@ -1,11 +1,11 @@
 mod shop;
 
 use lesson_budgets::Budget;
-use lesson_common::StopFlag;
-use lesson_jail::{Answer, Approval, Question};
+use lesson_common::lock;
+use lesson_jail::{Answer, Approval, Question, ask_at_terminal};
 use lesson_kit::{Lesson, Scripted, call, heading, say};
-use lesson_streaming::Streaming;
-use lesson_subagents::{Chat, Inheritance, Subagents, Terminal, is_notice};
+use lesson_streaming::{CtrlC, StopFlag, Streaming};
+use lesson_subagents::{Inheritance, Progress, Subagents, is_notice};
 use miniagent::config::standard_agent;
 use miniagent::console::{report, show};
 use miniagent::{Agent, Client, Config, Jail, Model, Reply, Request, Result, Role, json};
@@ -18,11 +18,16 @@ fn main() -> ExitCode {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let terminal = Terminal::default();
+    // Several agents may have a question at once, so they take turns at the keyboard.
+    let keyboard = Mutex::new(());
+    let ask = Approval::new(move |question| {
+        let _turn = lock(&keyboard);
+        if question.is_withdrawn() { Ok(Answer::No) } else { ask_at_terminal(question) }
+    });
     let rules = Inheritance {
         workspace: lesson.config.jail()?,
         stop: StopFlag::default(),
-        approval: if lesson.has("--yes") { Approval::yes() } else { terminal.approval() },
+        approval: if lesson.has("--yes") { Approval::yes() } else { ask },
         budget: Budget::from_config(&lesson.config)?,
     };
     let client = Client::new(&lesson.config)?;
@@ -32,9 +37,10 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let build = move |folder: &Jail, stop: &StopFlag| {
         child_agent(&config, folder, Arc::new(Streaming::new(client.clone(), stop.clone())))
     };
-    let news = terminal.clone();
-    let subagents = Subagents::new(rules.clone(), build, move |child, progress| {
-        news.show_progress(child, progress);
+    let subagents = Subagents::new(rules.clone(), build, |child, progress| {
+        if let Progress::Ended = progress {
+            show(&child.task_id, &child.status());
+        }
         Ok(())
     });
 
@@ -43,8 +49,18 @@ fn live(lesson: &Lesson) -> Result<u8> {
     rules.stop.attach(&mut agent);
     agent.hooks.push(Box::new(rules.approval));
 
-    let chat = Chat::new(&mut agent, &subagents, &terminal, |_, outcome| report(outcome))?;
-    chat.run(lesson.task.as_deref(), lesson.has("-i"))
+    // A turn lasts until no child is left, so no child asks while you type a task.
+    let ctrl_c = CtrlC::catch(&rules.stop)?;
+    lesson.chat_with(&mut agent, |agent, task| {
+        ctrl_c.turn(|| {
+            let mut status = report(&subagents.turn(agent, task));
+            while let Some(notice) = subagents.wait_for_notice() {
+                status = report(&subagents.resume(agent, &notice));
+            }
+            subagents.shut_down();
+            status
+        })
+    })
 }
 
 /// The standard agent, in the child's folder and with no saved history.
@@ -136,9 +152,9 @@ fn child_script(request: &Request) -> Result<Reply> {
         return count_tins(request);
     }
 
-    let write = json!({"action": "write", "filename": "prices.md", "content": "Jasmine 8.50"});
+    let write = json!({"path": "prices.md", "content": "Jasmine 8.50"});
     Ok(match last.role {
-        Role::User => call("file_io", write),
+        Role::User => call("write_file", write),
         _ if last.content.starts_with("Error:") => say("I could not write prices.md."),
         _ => say("I wrote prices.md."),
     })

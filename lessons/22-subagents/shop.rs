@@ -22,7 +22,7 @@ pub fn show_size(agent: &Agent) {
 pub fn count_tins(request: &Request) -> Result<Reply> {
     let last = request.messages.last().ok_or("an empty request")?;
     if last.role == Role::User {
-        return Ok(call("file_io", json!({"action": "read", "filename": "orders.csv"})));
+        return Ok(call("read_file", json!({"path": "orders.csv"})));
     }
     if last.content.starts_with("Error:") {
         return Ok(say(&format!("I could not read the file. {}", last.content)));

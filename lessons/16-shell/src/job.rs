@@ -30,6 +30,7 @@ pub enum End {
 
 /// Dropping a job ends its command.
 pub struct Job {
+    pub started: Instant,
     pub output: Arc<Mutex<Output>>,
     /// `None` once the command's input is closed.
     input: Mutex<Option<SyncSender<String>>>,
@@ -80,7 +81,7 @@ impl Job {
             });
         });
 
-        Ok(Job { output, input: Mutex::new(Some(input)), cancel, end })
+        Ok(Job { started: Instant::now(), output, input: Mutex::new(Some(input)), cancel, end })
     }
 
     /// Why the command is over, or `None` while it runs.

@@ -37,10 +37,10 @@ impl Launcher {
         Ok(Launcher { sandbox, jail, variables: variables(config), writable, temporary })
     }
 
-    /// A shell that will run `line` in `folder`.
+    /// A shell that will run `line` in `folder`. cmd cannot start in a path that begins `\\?\`.
     pub fn command(&self, line: &str, folder: &Path) -> Command {
         let mut command = shell(line);
-        command.current_dir(folder).envs(self.variables.clone());
+        command.current_dir(dunce::simplified(folder)).envs(self.variables.clone());
         for name in ["TMPDIR", "TEMP", "TMP"] {
             command.env(name, self.temporary.path());
         }

@@ -14,7 +14,7 @@ mod tools;
 pub use ending::{Ending, ending};
 pub use sandbox::Sandbox;
 pub use shell::Shell;
-pub use tools::{check, command_of};
+pub use tools::check;
 
 use lesson_common::StopFlag;
 use miniagent::{Config, Registry, Result, executor::OUTPUT_CAP};

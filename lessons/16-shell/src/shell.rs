@@ -111,7 +111,8 @@ impl Shell {
         let output = self.sandbox().explain(lock(&job.output).for_model.take());
 
         let Some(end) = end else {
-            return Ok(format!("{RUNNING} {id}\n{output}"));
+            // The time makes each result new, so the core's guard does not take waiting for a repeat.
+            return Ok(format!("{RUNNING} {id}, after {:.1?}\n{output}", job.started.elapsed()));
         };
         lock(&self.open).remove(&id);
 

@@ -1,31 +1,15 @@
 //! The three tools. Each checks all of its arguments before it does anything.
 
 use crate::shell::Shell;
-use lesson_common::args::{Synonyms, flag, optional_number, optional_text, with_synonyms};
-use miniagent::{Jail, Result, Tool, ToolCall, Value, json};
-use std::path::{Path, PathBuf};
-use std::{sync::Arc, time::Duration};
+use lesson_common::args::{flag, optional_text};
+use miniagent::{Jail, Result, Tool, ToolCall, Value, json, tool::number_arg};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Also the default for a command that is left running, such as a server.
 const MAX_TIMEOUT: Duration = Duration::from_secs(86_400);
 /// How long `write_stdin` waits for a command's reply, unless it is told.
 const DEFAULT_YIELD: Duration = Duration::from_secs(1);
-
-const SYNONYMS: &[Synonyms] = &[
-    ("command", &["cmd"]),
-    ("working_dir", &["cwd", "workdir", "directory"]),
-    ("chars", &["input", "text"]),
-];
-
-/// The command line of a call to `exec`, for showing to the user.
-pub fn command_of(call: &ToolCall) -> Option<String> {
-    if call.function.name != "exec" {
-        return None;
-    }
-    let args = with_synonyms(&call.arguments().ok()?, SYNONYMS);
-    optional_text(&args, "command").ok()?
-}
 
 /// An `Err` is why `exec` will refuse this call, so that nobody need be asked to approve it.
 pub fn check(jail: &Jail, call: &ToolCall) -> Result<()> {
@@ -45,23 +29,19 @@ struct ExecArgs {
 
 impl ExecArgs {
     fn read(jail: &Jail, args: &Value) -> Result<ExecArgs> {
-        let args = with_synonyms(args, SYNONYMS);
-        let line = optional_text(&args, "command")?.ok_or("give the `command` to run")?;
+        let line = optional_text(args, "command")?.ok_or("give the `command` to run")?;
         if cfg!(windows) && line.trim().contains('\n') {
             return Err("cmd would run only the first line. Join the lines with &&".into());
         }
 
-        // A model that knows where the workspace is often writes the whole path.
-        let name = optional_text(&args, "working_dir")?.unwrap_or_default();
-        let relative = Path::new(&name).strip_prefix(&jail.root).unwrap_or(Path::new(&name));
-        let folder = jail.resolve(&relative.to_string_lossy());
-        let Some(folder) = folder.ok().filter(|folder| folder.is_dir()) else {
+        let name = optional_text(args, "working_dir")?.unwrap_or_default();
+        let Some(folder) = jail.resolve(&name).ok().filter(|folder| folder.is_dir()) else {
             let problem = format!("`working_dir` {name:?} is not a folder inside the workspace");
             return Err(format!("{problem}. Call again without `working_dir`").into());
         };
 
-        let wait_limit = yield_time(&args)?;
-        let timeout = match optional_number(&args, "timeout")? {
+        let wait_limit = yield_time(args)?;
+        let timeout = match number_arg(args, "timeout")? {
             Some(seconds) => Duration::from_secs(seconds as u64),
             None if wait_limit.is_some() => MAX_TIMEOUT,
             None => DEFAULT_TIMEOUT,
@@ -115,8 +95,7 @@ impl Tool for WriteStdin {
     }
 
     fn call(&self, args: &Value) -> Result<String> {
-        let args = &with_synonyms(args, SYNONYMS);
-        let id = optional_number(args, "session_id")?.ok_or("give exec's `session_id`")?;
+        let id = number_arg(args, "session_id")?.ok_or("give exec's `session_id`")?;
         let chars = optional_text(args, "chars")?;
         let close = flag(args, "close_stdin")?;
         let terminate = flag(args, "terminate")?;
@@ -140,7 +119,6 @@ impl Tool for WriteStdin {
 
     /// Text sent to a running shell is a new command, so only looking goes without approval.
     fn only_reads(&self, args: &Value) -> bool {
-        let args = &with_synonyms(args, SYNONYMS);
         let is_off = |name| matches!(flag(args, name), Ok(false));
         let sends_nothing = matches!(optional_text(args, "chars"), Ok(None));
         sends_nothing && is_off("close_stdin") && is_off("terminate")
@@ -167,6 +145,6 @@ impl Tool for ListExecSessions {
 }
 
 fn yield_time(args: &Value) -> Result<Option<Duration>> {
-    let milliseconds = optional_number(args, "yield_time_ms")?;
+    let milliseconds = number_arg(args, "yield_time_ms")?;
     Ok(milliseconds.map(|count| Duration::from_millis(count as u64)))
 }

@@ -2,6 +2,7 @@
 
 use miniagent::{Event, Outcome, Result, Usage};
 use serde::{Deserialize, Serialize};
+use std::time::Instant;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,6 +40,8 @@ pub struct Child {
     /// Whether the parent has been told how it ended.
     #[serde(skip)]
     pub delivered: bool,
+    #[serde(skip)]
+    pub(crate) started: Option<Instant>,
 }
 
 /// News of a child, for whoever shows or stores it.
@@ -59,7 +62,8 @@ pub(crate) type Watch = dyn Fn(&Child, Progress) -> Result<()> + Send + Sync;
 
 impl Child {
     pub(crate) fn new(task_id: String, task: &str, label: &str) -> Child {
-        Child { task_id, label: label.to_string(), task: task.to_string(), ..Child::default() }
+        let (label, task) = (label.to_string(), task.to_string());
+        Child { task_id, label, task, started: Some(Instant::now()), ..Child::default() }
     }
 
     /// Where it works, as a path from the parent's workspace. `.` is that workspace itself.
@@ -74,8 +78,8 @@ impl Child {
         !matches!(self.phase, Phase::Initializing | Phase::Running)
     }
 
-    /// One line for the model, with no result in it.
-    pub(crate) fn status(&self) -> String {
+    /// One line, with no result in it.
+    pub fn status(&self) -> String {
         let state = match self.phase {
             Phase::Initializing | Phase::Running => "is still running",
             Phase::Done => "is done",

@@ -5,9 +5,7 @@
 //! - [`Subagents::attach`] gives a parent the five tools.
 //! - [`Subagents::turn`] and [`Subagents::resume`] bring in the results that nobody waited for.
 //! - [`Child`] is what is known about one subagent.
-//! - [`Terminal`] lets the parent and its children share one keyboard.
 
-mod chat;
 mod child;
 mod control;
 mod delivery;
@@ -15,12 +13,9 @@ mod folder;
 mod reporter;
 mod state;
 mod subagents;
-mod terminal;
 mod tools;
 
-pub use chat::Chat;
 pub use child::{Child, Phase, Progress, stop_reason};
 pub use delivery::{is_from_subagents, is_notice, notice_message};
 pub use folder::Place;
 pub use subagents::{Inheritance, MAX_RUNNING, Subagents};
-pub use terminal::Terminal;

@@ -1,8 +1,9 @@
 //! The five tools through which a parent sees its children.
 
 use crate::{Child, Place, Subagents};
-use lesson_common::args::{optional_number, optional_text};
-use miniagent::{Agent, Event, Hook, Result, Tool, Value, json, tool::text_arg};
+use lesson_common::args::optional_text;
+use miniagent::tool::{number_arg, text_arg};
+use miniagent::{Agent, Event, Hook, Result, Tool, Value, json};
 use std::time::Duration;
 
 const MAX_LABEL: usize = 40;
@@ -148,7 +149,7 @@ impl Tool for Manage {
         let seconds = match self.action {
             Action::List => return Ok(list(&self.subagents)),
             Action::Status => 0,
-            Action::Wait => optional_number(args, "timeout")?.unwrap_or(120),
+            Action::Wait => number_arg(args, "timeout")?.unwrap_or(120),
             Action::Cancel => 2,
         };
         if seconds > 600 {
@@ -163,7 +164,9 @@ impl Tool for Manage {
         if child.has_ended() {
             return Ok(child.report());
         }
-        Ok(format!("{}, at step {}", child.status(), child.steps))
+        // The time makes each result new, so the core's guard does not take waiting for a repeat.
+        let time = child.started.map(|start| start.elapsed()).unwrap_or_default();
+        Ok(format!("{}, at step {}, after {time:.1?}", child.status(), child.steps))
     }
 
     fn only_reads(&self, _args: &Value) -> bool {

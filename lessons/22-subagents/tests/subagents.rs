@@ -5,7 +5,7 @@ use lesson_kit::{Scripted, TempDir, call, say, tempdir, with_usage};
 use lesson_subagents::{Child, Inheritance, MAX_RUNNING, Phase, Subagents};
 use lesson_subagents::{is_from_subagents, is_notice};
 use miniagent::{Agent, Event, Jail, Model, OnText, Outcome, Reply, Request, Role, ToolCall};
-use miniagent::{Result, Value, executor::run_call, hook::emit, json, tools::file_io::FileIo};
+use miniagent::{Result, Value, executor::run_call, hook::emit, json, tools::files};
 use std::sync::{Arc, Barrier, mpsc};
 use std::{fs, thread, time::Duration};
 
@@ -27,11 +27,12 @@ fn family_with(model: Arc<dyn Model>, approval: Approval, budget: Budget) -> Fam
     let rules = Inheritance { workspace, stop: StopFlag::default(), approval, budget };
     let build = move |folder: &Jail, _: &StopFlag| {
         let mut child = Agent::new(model.clone());
-        child.tools.add(FileIo(folder.clone()));
+        files::add_tools(&mut child.tools, folder);
         Ok(child)
     };
     let subagents = Subagents::new(rules.clone(), build, |_, _| Ok(()));
     let mut parent = Agent::new(Scripted::from_fn(|_| Ok(say("Noted."))));
+    miniagent::guards::attach(&mut parent, |_, _| {});
     subagents.attach(&mut parent);
     Family { folder, rules, subagents, parent }
 }
@@ -75,7 +76,7 @@ fn writing() -> Arc<Scripted> {
     Scripted::from_fn(|request| {
         Ok(match request.messages.last().unwrap() {
             last if last.role == Role::Tool => say(&last.content),
-            _ => call("file_io", json!({"action": "write", "filename": "a.txt", "content": "tea"})),
+            _ => call("write_file", json!({"path": "a.txt", "content": "tea"})),
         })
     })
 }
@@ -90,7 +91,8 @@ fn a_child_sees_only_its_task_and_cannot_spawn() {
     let request = &model.requests()[0];
     assert_eq!(request.messages.len(), 2);
     assert_eq!(request.messages[1].content, "Count");
-    assert_eq!(request.tools.iter().map(|tool| &tool["name"]).collect::<Vec<_>>(), ["file_io"]);
+    let has = |name| request.tools.iter().any(|tool| tool["name"] == name);
+    assert!(has("read_file") && !has("spawn"));
 }
 
 #[test]
@@ -191,6 +193,8 @@ fn the_number_running_is_bounded_and_cancelling_frees_a_place() {
     assert_eq!(waited, "sub-2 (tins) was cancelled");
     let other = family.call("subagent_wait", json!({"task_id": "sub-1", "timeout": "0"}));
     assert!(other.contains("still running"), "{other}");
+    let later = family.call("subagent_wait", json!({"task_id": "sub-1", "timeout": 1}));
+    assert_ne!(other, later, "an equal result would count as a repeat");
     assert!(family.spawn().starts_with("Started sub-5"));
     family.subagents.shut_down();
 }
@@ -239,7 +243,7 @@ fn a_child_has_its_parents_always_answers() {
     assert!(family.ended()[0].final_content.as_ref().unwrap().contains("nobody is there to ask"));
     assert!(!family.folder.path().join("subagents/sub-1/a.txt").exists());
 
-    let write = ToolCall::new("file_io", json!({"action": "write"}));
+    let write = ToolCall::new("write_file", json!({}));
     miniagent::Hook::refuse(&mut family.rules.approval, &write, false).unwrap();
     family.spawn();
     family.ended();
@@ -344,16 +348,16 @@ fn a_childs_question_reaches_the_parents_asker_with_its_name() {
     assert!(family.folder.path().join("subagents/sub-1/a.txt").exists());
     assert!(!family.folder.path().join("subagents/sub-2/a.txt").exists());
     let result = family.call("subagent_wait", json!({"task_id": "sub-2"}));
-    assert!(result.contains("[Not run, as the user refused: file_io]"), "{result}");
+    assert!(result.contains("[Not run, as the user refused: write_file]"), "{result}");
 }
 
 #[test]
 fn a_result_says_that_nobody_could_be_asked_even_if_the_child_claims_success() {
-    let write = call("file_io", json!({"action": "write", "filename": "a.txt", "content": "tea"}));
+    let write = call("write_file", json!({"path": "a.txt", "content": "tea"}));
     let family = family(Scripted::new([write, say("I wrote it.")]));
     family.spawn();
     let notice = family.subagents.wait_for_notice().unwrap();
-    assert!(notice.contains("nobody was there to approve: file_io]: I wrote it."), "{notice}");
+    assert!(notice.contains("nobody was there to approve: write_file]: I wrote it."), "{notice}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
-use crate::{Parts, notes, stoppable};
+use crate::{Parts, notes, stoppable, undo::Undo};
 use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
 use lesson_common::StopFlag;
 use lesson_compaction::Compaction;
@@ -43,7 +43,7 @@ impl Parts {
             subagents.attach(&mut agent);
         }
         self.toolset.check(&agent.tools)?;
-        self.toolset.hide_the_rest(&mut agent.tools);
+        self.toolset.remove_the_rest(&mut agent.tools);
 
         let compaction = self.compaction(&agent, &rules.budget)?;
         self.remembered(compaction)?.attach(&mut agent); // 14
@@ -69,7 +69,7 @@ impl Parts {
             let rules =
                 Inheritance { workspace: folder.clone(), stop: stop.clone(), ..parent.clone() };
             let (mut child, _) = parts.worker(&rules, &skills, true)?;
-            parts.toolset.hide_the_rest(&mut child.tools);
+            parts.toolset.remove_the_rest(&mut child.tools);
             parts.compaction(&child, &rules.budget)?.attach(&mut child);
             Ok(child)
         };
@@ -90,7 +90,7 @@ impl Parts {
         let progress = self.progress.clone();
         guards::attach(&mut agent, move |label, text| progress(label, text));
 
-        let folder = workspace.root.display();
+        let folder = dunce::simplified(&workspace.root).display();
         let system = std::env::consts::OS;
         agent.system_prompt += &format!("\n\nSystem: {system}. Workspace: {folder}");
         agent.system_prompt += "\nGive paths relative to the workspace.";
@@ -101,7 +101,11 @@ impl Parts {
         addresses.ignore_user = is_child;
         agent.hooks.push(Box::new(addresses));
         notes::add_to(&mut agent, self); // 3
-        agent.executor = Box::new(self.executor.clone()); // 4
+        let mut executor = self.executor.clone(); // 4
+        if let Some(undo) = self.undo.clone() {
+            executor.watchers.push(Undo::watcher(undo, workspace.clone()));
+        }
+        agent.executor = Box::new(executor);
         if let Some(folder) = config.get("TRACE_DIR") {
             let trace = Trace::create_in(Path::new(folder), &config)?;
             trace.attach(&mut agent, "function-calling"); // 10
@@ -156,7 +160,7 @@ impl Parts {
     /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
     fn compaction(&self, agent: &Agent, budget: &Budget) -> Result<Compaction> {
         let needed = estimate_tools(&agent.tools.specs()) + estimate_text(&agent.system_prompt);
-        let room = u64::from(self.config.positive("CONTEXT_TOKENS", "4096")?);
+        let room = u64::from(self.config.context_tokens()?);
         if self.model.is_none() && needed > room / 3 {
             let problem = format!("tools and instructions fill over a third of {room} tokens");
             let advice = "Give the model a longer context, and set CONTEXT_TOKENS to match";

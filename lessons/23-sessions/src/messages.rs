@@ -73,18 +73,6 @@ impl Store {
         })?;
         self.summary(&id)
     }
-
-    /// The user said `clear`. The summary, the entries and any undelivered results go too.
-    pub(crate) fn clear(&self, id: &SessionId) -> Result<()> {
-        let mut connection = self.connection();
-        let transaction = connection.transaction()?;
-        let id = [id.as_str()];
-        transaction.execute("DELETE FROM messages WHERE session_id = ?", id)?;
-        transaction.execute("DELETE FROM events WHERE session_id = ? AND task_id IS NULL", id)?;
-        transaction.execute("UPDATE sessions SET compaction = NULL WHERE id = ?", id)?;
-        transaction.execute("UPDATE subagents SET delivered = 1 WHERE session_id = ?", id)?;
-        Ok(transaction.commit()?)
-    }
 }
 
 pub(crate) fn insert_step(connection: &Connection, id: &SessionId, step: &Step) -> Result<()> {

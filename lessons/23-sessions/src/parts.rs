@@ -1,6 +1,6 @@
 //! The choices that hold for every agent in one program. assemble.rs builds agents from them.
 
-use crate::{SessionId, Store, toolset::Toolset};
+use crate::{SessionId, Store, toolset::Toolset, undo::Undo};
 use lesson_budgets::Budget;
 use lesson_common::{StopFlag, lock};
 use lesson_executor::Parallel;
@@ -35,6 +35,7 @@ pub struct Parts {
     pub(crate) progress: Arc<Tell>,
     /// Where the summary and the count of tokens are kept, if anywhere.
     pub(crate) session: Option<(Store, SessionId)>,
+    pub(crate) undo: Option<Arc<Mutex<Undo>>>,
     /// Whether the workspace is a folder that the user chose.
     pub(crate) in_project: bool,
     notify: fn(&str, &str),
@@ -68,6 +69,7 @@ impl Parts {
             extend: Arc::new(|_, _| {}),
             progress: Arc::new(notify),
             session: None,
+            undo: None,
             in_project: false,
             notify,
             said: Arc::default(),
@@ -102,11 +104,6 @@ impl Parts {
         let stop = StopFlag::default();
         let (agent, ..) = parts.full_agent(&workspace, &stop, Approval::nobody(), |_, _| Ok(()))?;
         Ok(agent)
-    }
-
-    pub(crate) fn for_session(&self, store: &Store, id: &SessionId) -> Result<Parts> {
-        let in_project = store.summary(id)?.workspace.is_some();
-        Ok(Parts { session: Some((store.clone(), id.clone())), in_project, ..self.clone() })
     }
 
     /// A server builds many agents, and each would have the same things to say.

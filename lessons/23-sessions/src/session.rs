@@ -3,14 +3,15 @@
 use crate::claim::Claim;
 use crate::events::child_event;
 use crate::messages::{Step, insert_step};
-use crate::unfinished::Unfinished;
 use crate::{Parts, SessionId, Store};
-use lesson_common::StopFlag;
+use crate::{undo::Undo, unfinished::Unfinished};
+use lesson_common::{StopFlag, lock};
 use lesson_jail::Approval;
 use lesson_shell::Shell;
 use lesson_subagents::{Child, Progress, Subagents};
-use miniagent::{Agent, Event, Hook, Memory, Outcome, Result};
-use std::{collections::HashSet, sync::Arc};
+use miniagent::{Agent, Event, Hook, Jail, Memory, Message, Outcome, Result, Role};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 /// The full agent, at work on one stored conversation.
 #[non_exhaustive]
@@ -20,6 +21,8 @@ pub struct Session {
     pub subagents: Subagents,
     /// Lists and ends the commands that the agent has left running.
     pub shell: Arc<Shell>,
+    workspace: Jail,
+    undo: Arc<Mutex<Undo>>,
     unfinished: Unfinished,
 }
 
@@ -46,7 +49,11 @@ impl Session {
             on_news(child, progress);
             Ok(())
         };
-        let mut parts = parts.for_session(store, id)?;
+        let undo = Arc::new(Mutex::new(Undo::open(store.folder().join("undo").join(id.key()))));
+        let mut parts = parts.clone();
+        parts.session = Some((store.clone(), id.clone()));
+        parts.in_project = store.summary(id)?.workspace.is_some();
+        parts.undo = Some(undo.clone());
         let unfinished = Unfinished::default();
         parts.executor.watchers.insert(0, unfinished.watcher(store, id));
         let (mut agent, subagents, shell) = parts.full_agent(&workspace, stop, approval, watch)?;
@@ -67,11 +74,12 @@ impl Session {
             _claim: claim,
         }));
         agent.hooks.push(Box::new(unfinished.clone()));
-        Ok(Session { agent, subagents, shell, unfinished })
+        Ok(Session { agent, subagents, shell, workspace, undo, unfinished })
     }
 
     /// See [`Subagents::turn`].
     pub fn turn(&mut self, task: &str) -> Outcome {
+        lock(&self.undo).is_new_task = true;
         let outcome = self.subagents.turn(&mut self.agent, task);
         self.unfinished.keep_words(&mut self.agent, outcome)
     }
@@ -80,6 +88,20 @@ impl Session {
     pub fn resume(&mut self, notice: &str) -> Outcome {
         let outcome = self.subagents.resume(&mut self.agent, notice);
         self.unfinished.keep_words(&mut self.agent, outcome)
+    }
+
+    /// Puts back what the file tools changed in the last task that used them, except where a file
+    /// has changed since. The model is told too. Returns what to tell the person.
+    pub fn undo(&mut self) -> Result<String> {
+        let report = lock(&self.undo).take_back(&self.workspace)?.join("\n");
+        if report.is_empty() {
+            return Ok("There is nothing to undo.".to_string());
+        }
+        let heading = "[The user undid your last changes to files.]";
+        let mut note = Message::new(Role::User, format!("{heading}\n{report}"));
+        note.extra.insert("miniagent_from".to_string(), "undo".into());
+        self.agent.commit(&[note])?;
+        Ok(report)
     }
 
     /// Goes on from the last stored step, after a failure or a crash.
@@ -121,10 +143,6 @@ impl Hook for Recorder {
             }
             // A reply that was dropped by a stop has still been paid for.
             Event::Finished(_) => self.save()?,
-            Event::Cleared => {
-                self.step.messages.clear();
-                self.store.clear(&self.id)?;
-            }
             _ => {}
         }
         Ok(())

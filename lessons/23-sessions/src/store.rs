@@ -132,6 +132,7 @@ impl Store {
         self.summary(id)?;
         let _claim = self.claim(id)?;
         self.connection().execute("DELETE FROM sessions WHERE id = ?", [id.as_str()])?;
+        let _ = std::fs::remove_dir_all(self.folder.join("undo").join(id.key()));
         Ok(())
     }
 

@@ -1,38 +1,24 @@
-//! Which tools the model is told about. Each description is sent with every request, and a small
-//! model chooses badly between two tools for one job. A hidden tool still runs if it is called by
-//! name, so this is not a way to forbid one.
+//! Which tools the agent has. Each description is sent with every request, and a small model
+//! chooses badly between two tools for one job.
 
 use miniagent::{Config, Registry, Result};
 
 /// What `TOOLS=default` offers, in groups that the setting can also name one by one.
-const GROUPS: [(&str, &[&str]); 8] = [
-    ("files", &["read_file", "write_file", "edit_file", "list_dir", "grep"]),
-    ("shell", &["exec", "write_stdin"]),
-    ("documents", &["read_document"]),
-    ("web", &["web_search", "tavily_search", "searxng_search", "fetch_page"]),
-    ("subagents", &["spawn", "subagent_wait"]),
-    ("skills", &["read_skill"]),
-    ("notes", &["remember"]),
-    ("basics", &["calculator", "current_time"]),
+const GROUPS: [(&str, &str); 8] = [
+    ("files", FILES),
+    ("shell", "exec write_stdin"),
+    ("documents", "read_document"),
+    ("web", "web_search tavily_search searxng_search fetch_page"),
+    ("subagents", "spawn subagent_wait"),
+    ("skills", "read_skill"),
+    ("notes", "remember"),
+    ("basics", "calculator current_time"),
 ];
+const FILES: &str = "read_file write_file edit_file append_file move_file delete_file create_directory list_dir grep";
 
 /// The course's other tools, which are offered only by name or with `all`.
-const EXTRAS: [&str; 14] = [
-    "apply_patch",
-    "browser",
-    "cancel_subagent",
-    "file_io",
-    "find_files",
-    "glob",
-    "list_exec_sessions",
-    "list_subagents",
-    "read_docx",
-    "read_pdf",
-    "read_xlsx",
-    "search_documents",
-    "subagent_status",
-    "text_stats",
-];
+const EXTRAS: &str = "apply_patch browser cancel_subagent find_files glob list_exec_sessions \
+    list_subagents read_docx read_pdf read_xlsx search_documents subagent_status text_stats";
 
 /// The words of the TOOLS setting: `default`, `all`, groups, and names of single tools.
 #[derive(Clone)]
@@ -65,20 +51,14 @@ impl Toolset {
         Ok(())
     }
 
-    pub fn hide_the_rest(&self, tools: &mut Registry) {
+    pub fn remove_the_rest(&self, tools: &mut Registry) {
         if self.has("all") {
             return;
         }
-        let names: Vec<String> = tools.by_name.keys().cloned().collect();
-        for name in &names {
-            if !self.offers(name) {
-                tools.by_name.remove(name);
-            }
-        }
+        tools.by_name.retain(|name, _| self.offers(name));
 
         // With two search services in the settings, one is enough.
-        let has_tavily = tools.offered().iter().any(|name| *name == "tavily_search");
-        if has_tavily && !self.has("searxng_search") {
+        if tools.by_name.contains_key("tavily_search") && !self.has("searxng_search") {
             tools.by_name.remove("searxng_search");
         }
     }
@@ -88,12 +68,12 @@ impl Toolset {
             return true;
         }
         for (group, members) in GROUPS {
-            if members.contains(&name) {
+            if members.split(' ').any(|member| member == name) {
                 return self.has(group) || self.has("default");
             }
         }
         // Any other tool is one that the user added, in code or through MCP, and wants offered.
-        !EXTRAS.contains(&name)
+        !EXTRAS.split(' ').any(|extra| extra == name)
     }
 
     fn has(&self, word: &str) -> bool {

@@ -1,5 +1,5 @@
 use crate::{FOREVER, Shell};
-use lesson_shell::{Ending, check, command_of, ending};
+use lesson_shell::{Ending, check, ending};
 use miniagent::{Jail, ToolCall, json};
 
 #[test]
@@ -62,7 +62,7 @@ fn a_flood_keeps_its_head_and_its_tail_even_if_it_is_not_text() {
 #[test]
 fn a_session_takes_input_and_gives_each_piece_of_output_once() {
     let shell = Shell::with(&[]);
-    assert_eq!(shell.leave_running("cat"), "Still running, with session_id 1\n");
+    assert!(shell.leave_running("cat").starts_with("Still running, with session_id 1, after "));
     assert_eq!(shell.call("list_exec_sessions", json!({})), "1: cat");
     let mut seen =
         shell.call("write_stdin", json!({"session_id": 1, "chars": "a\n", "yield_time_ms": 0}));
@@ -102,12 +102,7 @@ fn only_looking_goes_without_approval() {
     assert!(reads("list_exec_sessions", json!({})));
     assert!(reads("write_stdin", json!({"session_id": 1, "chars": ""})));
     assert!(!reads("exec", json!({"command": "ls"})));
-    for args in [
-        json!({"chars": 1}),
-        json!({"terminate": "true"}),
-        json!({"close_stdin": true}),
-        json!({"input": "ls\n"}),
-    ] {
+    for args in [json!({"chars": 1}), json!({"terminate": "true"}), json!({"close_stdin": true})] {
         assert!(!reads("write_stdin", args));
     }
 }
@@ -132,14 +127,16 @@ fn a_program_can_tell_how_a_command_ended_whatever_the_command_prints() {
 }
 
 #[test]
-fn a_call_can_be_shown_and_checked_before_it_runs() {
+fn a_call_can_be_checked_before_it_runs() {
     let shell = Shell::with(&[]);
     let jail = Jail::new(&shell.path("")).unwrap();
-    let args = json!({"cmd": "touch here", "cwd": jail.root});
+    let args = json!({"command": "touch here", "working_dir": jail.root});
     let call = ToolCall::new("exec", args.clone());
-    assert_eq!(command_of(&call).unwrap(), "touch here");
     assert!(check(&jail, &call).is_ok() && !shell.path("here").exists());
-    assert!(check(&jail, &ToolCall::new("exec", json!({"cmd": "ls", "cwd": ".."}))).is_err());
+    assert!(
+        check(&jail, &ToolCall::new("exec", json!({"command": "ls", "working_dir": ".."})))
+            .is_err()
+    );
 
     shell.call("exec", args);
     assert!(shell.path("here").exists());

@@ -1,13 +1,13 @@
 //! What an installed program does for itself: it reads its command line, and finds the user's
 //! settings and data.
 
-use super::{FLAGS, Options};
+use super::options::{FLAGS, Options};
 use etcetera::{BaseStrategy, choose_base_strategy};
+use lexopt::{Arg, Parser, ValueExt};
 use miniagent::console::task::{is_task_word, read_task};
 use miniagent::{Config, Result, console::print_answer};
 use std::collections::HashMap;
-use std::env;
-use std::path::PathBuf;
+use std::{env, ffi::OsStr, path::PathBuf};
 
 /// In a lesson, the course's own machinery adds these.
 const BASIC_FLAGS: [(&str, &str); 3] = [
@@ -64,30 +64,34 @@ fn settings_file() -> Result<PathBuf> {
 fn read_arguments() -> Result<(HashMap<String, String>, Vec<String>)> {
     let mut flags = HashMap::new();
     let mut words = Vec::new();
-    let mut arguments = env::args_os().skip(1).map(|word| word.display().to_string());
+    let mut parser = Parser::from_env();
 
-    while let Some(word) = arguments.next() {
-        let word = if word == "-h" { "--help".to_string() } else { word };
-        let value = match usage_of(&word) {
-            Some(usage) if usage.contains(' ') => {
-                arguments.next().ok_or(format!("{word} needs a value: {usage}"))?
-            }
-            Some(_) => String::new(),
-            None if is_task_word(word.trim()) => {
-                words.push(word);
-                continue;
-            }
-            None => return Err(format!("{word:?} is not a task or an option. Try --help").into()),
+    loop {
+        // A task may start with a minus, as `-5 * 3` does. lexopt would take that for options.
+        while let Some(word) = parser.raw_args()?.next_if(is_part_of_task) {
+            words.push(word.string()?);
+        }
+        let flag = match parser.next()? {
+            None => return Ok((flags, words)),
+            Some(Arg::Short('h')) => "--help".to_string(),
+            Some(Arg::Short(letter)) => format!("-{letter}"),
+            Some(Arg::Long(name)) => format!("--{name}"),
+            Some(Arg::Value(word)) => return Err(format!("{word:?} is no task. Try --help").into()),
         };
-        flags.insert(word, value);
+
+        let mut usages = FLAGS.into_iter().chain(BASIC_FLAGS).map(|(usage, _)| usage);
+        let value = match usages.find(|usage| usage.split(' ').next() == Some(&flag)) {
+            Some(usage) if usage.contains(' ') => parser.value()?.string()?,
+            Some(_) => String::new(),
+            None => return Err(format!("{flag} is not an option. Try --help").into()),
+        };
+        flags.insert(flag, value);
     }
-    Ok((flags, words))
 }
 
-/// `--data DIR`, for `--data`.
-fn usage_of(flag: &str) -> Option<&'static str> {
-    let mut usages = FLAGS.into_iter().chain(BASIC_FLAGS).map(|(usage, _)| usage);
-    usages.find(|usage| usage.split(' ').next() == Some(flag))
+fn is_part_of_task(word: &OsStr) -> bool {
+    let word = word.to_string_lossy();
+    is_task_word(word.trim()) && !word.starts_with("--")
 }
 
 fn usage(name: &str) -> String {

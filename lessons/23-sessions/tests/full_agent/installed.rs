@@ -1,13 +1,11 @@
 //! A day's work in the user's own repository, with the program that they installed.
 
-use crate::{User, assert_has, finish, script, tmux::Tmux, write};
+use crate::{User, assert_has, finish, script, tmux::Tmux, tmux::allow, write};
 use lesson_kit::{Scripted, call, say};
 use lesson_runner::project::{Template, create};
 use miniagent::json;
 use std::path::{Path, PathBuf};
 use std::{fs, sync::Arc};
-
-const CHOICES: &str = "[y]es, [n]o, [a]lways:";
 
 /// What `cargo lesson new DIR --full` and `cargo install` do. The build shares this checkout's
 /// target folder, so that most crates are not compiled again.
@@ -79,24 +77,28 @@ fn the_installed_agent_fixes_a_bug_in_a_git_repository_and_leaves_nothing_else()
 
     let tmux = Tmux::start(&user, &[]);
     tmux.answer("You>", "Fix the total");
-    tmux.answer(&format!("command: sh test.sh\nAllow exec? {CHOICES}"), "y");
+    tmux.answer(&format!("command: sh test.sh\n{}", allow("exec")), "y");
     tmux.wait_for("  | 12 tins at 3: 15\n  | FAILED");
 
     // The diff is on the screen before the file has changed.
-    let screen = tmux.wait_for_end(&format!("Allow edit_file? {CHOICES}"));
+    let screen = tmux.wait_for_end(&allow("edit_file"));
     assert_has(&screen, "[Act] edit_file total.sh");
     assert_has(&screen, "  -echo $(($1 + $2))\n  +echo $(($1 * $2))");
     assert_eq!(git(&user, &["diff"]), "");
-    tmux.answer(CHOICES, "y");
+    tmux.answer("instead:", "y");
 
-    tmux.answer(&format!("  | git log --format=%s\n  | sh test.sh\nAllow exec? {CHOICES}"), "y");
+    tmux.answer(&format!("  | git log --format=%s\n  | sh test.sh\n{}", allow("exec")), "y");
     tmux.wait_for("  | Open the shop\n  | 12 tins at 3: 36\n  | PASSED");
 
     // The write inside .git is refused with no question, so the next one is about .gitignore.
-    tmux.answer(&format!("  +test.log\nAllow write_file? {CHOICES}"), "y");
-    tmux.answer(&format!("+Totals multiply.\nAllow write_file for sub-1 (notes)? {CHOICES}"), "y");
+    tmux.answer(&format!("  +test.log\n{}", allow("write_file")), "y");
+    tmux.wait_for("+Totals multiply.\nAllow write_file for sub-1 (notes)?");
+    tmux.answer("instead:", "y");
     let screen = tmux.wait_for("The total is fixed.");
-    assert_has(&screen, "[Act] write_file .git/hooks/pre-commit\n[Observe] Error:");
+    assert_has(
+        &screen,
+        "[Act] write_file .git/hooks/pre-commit\n[Observe] write_file .git/hooks/pre-commit: Error:",
+    );
     tmux.answer("You>", "exit");
     tmux.wait_for("status 0");
 
@@ -114,7 +116,7 @@ fn the_installed_agent_fixes_a_bug_in_a_git_repository_and_leaves_nothing_else()
     }
     assert_eq!(
         git(&user, &["status", "--porcelain", "--ignored"]),
-        " M .gitignore\n M total.sh\n?? docs/changes.md\n!! .env\n!! test.log\n"
+        " M .gitignore\n M total.sh\n?? docs/changes.md\n!! .env\n!! .miniagent-copies/\n!! test.log\n"
     );
     assert!(!user.project.join(".git/hooks/pre-commit").exists());
     assert!(user.home.path().join(".local/share/shop-agent/sessions.db").exists());

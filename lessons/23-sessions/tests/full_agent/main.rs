@@ -1,6 +1,7 @@
 //! The template's program, run as a user runs it. The model is a script behind a loopback server.
 #![cfg(unix)]
 
+mod chat;
 mod installed;
 mod piped;
 mod sharing;

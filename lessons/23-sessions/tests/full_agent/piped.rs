@@ -10,13 +10,13 @@ fn echo() -> User {
 }
 
 #[test]
-fn the_first_request_names_the_folder_and_has_at_most_16_tools_and_7000_bytes() {
+fn the_first_request_names_the_folder_and_has_at_most_20_tools_and_7000_bytes() {
     let user = echo();
     assert_eq!(user.run(&["Hi"]).stdout, "Heard Hi\n");
 
     let first = user.server.received().remove(0);
     assert!(first.body.len() <= 7000, "{} bytes", first.body.len());
-    assert!(first.json()["tools"].as_array().unwrap().len() <= 16);
+    assert!(first.json()["tools"].as_array().unwrap().len() <= 20);
     let prompt = &user.model.requests()[0].messages[0].content;
     assert_has(prompt, user.project.to_str().unwrap());
     assert_has(prompt, std::env::consts::OS);
@@ -119,7 +119,7 @@ fn the_projects_env_file_is_not_settings_and_a_relative_path_in_the_users_stays_
 }
 
 #[test]
-fn at_the_limit_of_fifty_steps_it_says_how_far_it_got_and_continue_goes_on() {
+fn at_the_limit_of_fifty_steps_it_says_so_and_continue_goes_on() {
     let user = User::new(Scripted::from_fn(|request| {
         Ok(match task_and_step(request) {
             ("continue", _) => say("Finished."),
@@ -128,11 +128,7 @@ fn at_the_limit_of_fifty_steps_it_says_how_far_it_got_and_continue_goes_on() {
     }));
     let run = user.run(&["--session", "sums", "Count"]);
     assert_eq!(run.status, 1);
-    assert_has(&run.stderr, "Calls so far: calculator (50). The newest:");
-    assert_has(
-        &run.stderr,
-        "49+1\"})\nFor more steps, run this again with: --session sums continue",
-    );
+    assert_has(&run.stderr, "50 steps (MAX_STEPS). For more, say \"continue\" in session sums");
 
     assert_eq!(user.run(&["--session", "sums", "continue"]).stdout, "Finished.\n");
     assert!(user.model.requests().pop().unwrap().messages.len() > 100);
@@ -151,16 +147,38 @@ fn notes_that_are_too_long_cost_one_warning_and_no_chat() {
 }
 
 #[test]
-fn with_yes_a_command_its_output_and_a_diff_are_shown_as_lines() {
-    let steps = vec![
-        call("exec", json!({"command": "echo tea > a.txt\nseq 100"})),
-        call("edit_file", json!({"path": "a.txt", "old_text": "tea", "new_text": "oolong"})),
-        say("Done."),
-    ];
+fn a_command_and_its_output_are_shown_as_lines() {
+    let steps = vec![call("exec", json!({"command": "echo tea\nprintf oolong"})), say("Done.")];
     let run = User::new(script([("Go", steps)])).run(&["--yes", "Go"]);
-    assert_has(&run.stderr, "[Act] exec\n  $ echo tea > a.txt\n  $ seq 100\n");
-    assert_has(&run.stderr, "  | 14\n  … 61 lines are not shown\n  | 76\n");
-    assert_has(&run.stderr, "  | -tea\n  | +oolong\n");
+    assert_has(
+        &run.stderr,
+        "[Act]\n  | exec echo tea\n  | printf oolong\n  | tea\n  | oolong\n[Obs",
+    );
+}
+
+#[test]
+fn a_piped_chat_refuses_a_huge_line_and_reports_a_failed_turn() {
+    let user = User::new(script([("Hi", vec![say("Hello")])]));
+    let run = finish(&mut user.command(&user.program), &"a".repeat(1_000_001));
+    assert_eq!(run.status, 2);
+    assert_has(&run.stderr, "the limit is 1 MB");
+    assert!(user.server.received().is_empty());
+
+    assert_eq!(finish(&mut user.command(&user.program), "Hi\n").status, 0);
+    assert_eq!(finish(&mut user.command(&user.program), "Not in the script\nHi\n").status, 1);
+}
+
+#[test]
+fn clear_starts_a_new_session_in_the_same_folder_and_keeps_the_old_one() {
+    let user = echo();
+    let run =
+        finish(user.command(&user.program).args(["--session", "a"]), "One\nclear\nTwo\nclear\n");
+    assert_eq!(run.stderr.matches(&format!("[Files] {}\n", user.project.display())).count(), 3);
+    assert_eq!(user.model.requests().pop().unwrap().messages.len(), 2);
+    assert_eq!(user.run(&["--list"]).stdout.lines().count(), 2);
+
+    user.run(&["--session=a", "Three"]);
+    assert_eq!(user.model.requests().pop().unwrap().messages[1].content, "One");
 }
 
 #[test]
@@ -181,7 +199,7 @@ fn a_bad_command_line_names_the_cause_and_asks_no_model() {
     let user = echo();
     for (arguments, cause) in [
         (&["--nonsense"][..], "Try --help"),
-        (&["--workspace"], "needs a value"),
+        (&["--workspace"], "missing argument for option '--workspace'"),
         (&["--delete"], "say which session"),
         (&["--list", "Hi"], "only one of"),
         (&["--continue", "--session", "a"], "not both"),

@@ -31,7 +31,8 @@ fn user_with_slow_children(children: usize) -> (User, Sender<()>) {
 fn wait_for_questions<'a>(user: &'a User, release: &Sender<()>, children: usize) -> Tmux<'a> {
     let tmux = Tmux::start(user, &[]);
     tmux.answer("You>", "Draft");
-    tmux.wait_for_end("They have started.\nYou>");
+    tmux.wait_for("They have started.");
+    tmux.wait_for_end("You>");
     for _ in 0..children {
         release.send(()).unwrap();
     }

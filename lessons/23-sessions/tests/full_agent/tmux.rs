@@ -5,6 +5,11 @@ use lesson_kit::{TempDir, tempdir};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+/// The question about a call to `tool`.
+pub fn allow(tool: &str) -> String {
+    format!("Allow {tool}? [y]es, [a]lways for any {tool} call, [n]o, or say what to do instead:")
+}
+
 pub struct Tmux<'a> {
     user: &'a User,
     /// Holds the server's socket.

@@ -3,7 +3,7 @@ use lesson_common::StopFlag;
 use lesson_jail::Approval;
 use lesson_kit::{Response, Scripted, Server, call, calls, say, tempdir, with_usage};
 use lesson_sessions::{Parts, Store};
-use miniagent::{Event, Outcome, Request, hook::emit, json};
+use miniagent::{Outcome, Request, json};
 use std::fs;
 use std::sync::{Mutex, mpsc};
 
@@ -105,7 +105,7 @@ fn a_stop_does_not_wait_for_a_search_that_never_answers() {
     });
     let mut config = config(&store);
     config.set("SEARCH_URL", &search.url);
-    let model = Scripted::new([call("search", json!({"query": "tea"}))]);
+    let model = Scripted::new([call("web_search", json!({"query": "tea"}))]);
     let parts = Parts::new(&config, Some(model), folder.path(), |_, _| {}).unwrap();
     let workspace = config.jail().unwrap();
     let (mut agent, ..) =
@@ -127,15 +127,4 @@ fn a_step_that_could_not_be_saved_goes_in_with_the_next() {
     other.execute_batch("DROP TRIGGER full").unwrap();
     session.turn("Two");
     assert_eq!(contents(&store, "a"), ["One", "Two", "Both"]);
-}
-
-#[test]
-fn clear_empties_this_session_alone() {
-    let folder = tempdir().unwrap();
-    let store = Store::open(folder.path()).unwrap();
-    open(&store, "b", Scripted::new([say("Hello")])).turn("Hi");
-    let mut session = open(&store, "a", Scripted::new([say("Hello")]));
-    session.turn("Hi");
-    emit(&mut session.agent.hooks, Event::Cleared).unwrap();
-    assert_eq!((contents(&store, "a").len(), contents(&store, "b").len()), (0, 2));
 }

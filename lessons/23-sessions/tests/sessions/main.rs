@@ -5,6 +5,7 @@ mod reading;
 mod spending;
 mod store;
 mod tools;
+mod undo;
 
 use lesson_common::StopFlag;
 use lesson_jail::Approval;

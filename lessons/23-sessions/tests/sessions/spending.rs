@@ -1,7 +1,7 @@
 use crate::{config, id, open, open_with};
 use lesson_kit::{Scripted, TempDir, call, say, tempdir, with_usage};
 use lesson_sessions::{Session, Store};
-use miniagent::{Event, Outcome, hook::emit, json};
+use miniagent::{Outcome, json};
 use std::{fs, sync::Arc};
 
 /// A data folder whose session "long" has this many turns.
@@ -62,21 +62,6 @@ fn a_budget_that_ends_a_summary_keeps_the_parts_that_were_paid_for() {
 
 fn answer() -> Outcome {
     Outcome::Answered("Hello".into())
-}
-
-#[test]
-fn clear_deletes_the_stored_summary() {
-    let folder = long_session(1500);
-    let (_, mut session, _) = restart(&folder, "");
-    session.turn("hi");
-    let database = rusqlite::Connection::open(folder.path().join("sessions.db")).unwrap();
-    let stored = || -> Option<String> {
-        database.query_row("SELECT compaction FROM sessions", [], |row| row.get(0)).unwrap()
-    };
-    assert!(stored().unwrap().contains("GIST"));
-
-    emit(&mut session.agent.hooks, Event::Cleared).unwrap();
-    assert_eq!(stored(), None);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::{config, id, open};
+use crate::{config, id, open_with};
 use lesson_common::StopFlag;
 use lesson_jail::{Answer, Approval};
 use lesson_kit::{Scripted, TempDir, call, calls, say, tempdir};
@@ -21,36 +21,39 @@ fn offered(setting: &str) -> String {
 
 #[test]
 fn the_setting_chooses_groups_and_single_tools() {
-    let default = "calculator current_time edit_file exec fetch_page grep list_dir read_document \
-        read_file read_skill remember search spawn subagent_wait write_file write_stdin";
-    assert_eq!(offered(""), default);
+    let default = "calculator create_directory current_time delete_file edit_file exec fetch_page \
+        grep list_dir move_file read_document read_file read_skill remember spawn subagent_wait \
+        web_search write_file write_stdin";
+    assert_eq!(offered(""), format!("append_file {default}"));
     assert_eq!(offered(" Shell, GLOB,"), "exec glob write_stdin");
-    assert_eq!(offered("default browser"), format!("browser {default}"));
+    assert_eq!(offered("default browser"), format!("append_file browser {default}"));
 
     let error = agent_with("files,shel").err().unwrap().to_string();
     assert!(error.contains("\"shel\"") && error.contains("shell"), "{error}");
 }
 
 #[test]
-fn every_released_tool_is_offered_with_all_and_runs_by_name_without_it() {
+fn every_released_tool_is_offered_with_all_and_does_not_run_without_it() {
     let released = "apply_patch browser calculator cancel_subagent current_time edit_file exec \
-        fetch_page file_io find_files glob grep list_dir list_exec_sessions list_subagents \
-        read_docx read_file read_pdf read_skill read_xlsx remember search search_documents spawn \
+        fetch_page find_files glob grep list_dir list_exec_sessions list_subagents \
+        read_docx read_file read_pdf read_skill read_xlsx remember web_search search_documents spawn \
         subagent_status subagent_wait text_stats write_file write_stdin";
     let all = offered("all");
     let agent = agent_with("notes").unwrap();
     for name in released.split(' ') {
         assert!(all.split(' ').any(|offered| offered == name), "{name}");
-        assert!(agent.tools.find(name).is_ok(), "{name}");
+        assert_eq!(agent.tools.find(name).is_ok(), name == "remember", "{name}");
     }
-    assert!(run_call(&agent.tools, &ToolCall::new("text_stats", json!({"text": "tea"}))).ok);
+    assert!(!run_call(&agent.tools, &ToolCall::new("text_stats", json!({"text": "tea"}))).ok);
 }
 
 #[test]
 fn read_document_gives_what_the_reader_for_that_kind_of_file_gives() {
     let folder = tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    let tools = open(&store, "a", Scripted::new([])).agent.tools;
+    let mut config = config(&store);
+    config.set("TOOLS", "all");
+    let tools = open_with(&config, &store, "a", Scripted::new([])).agent.tools;
     let root = store.workspace(&id("a")).unwrap().root;
     let read = |tool, path| run_call(&tools, &ToolCall::new(tool, json!({"path": path}))).text;
 
@@ -82,7 +85,9 @@ fn work(project: &TempDir, model: Arc<Scripted>) -> (Vec<String>, Vec<String>) {
         seen.lock().unwrap().push(question.diff.clone().unwrap_or_default());
         Ok(Answer::Yes)
     });
-    let parts = Parts::new(&config(&store), Some(model), data.path(), |_, _| {}).unwrap();
+    let mut config = config(&store);
+    config.set("TOOLS", "all");
+    let parts = Parts::new(&config, Some(model), data.path(), |_, _| {}).unwrap();
     let mut session =
         Session::open(&parts, &store, &id, &StopFlag::default(), approval, |_, _| {}).unwrap();
     session.turn("Go");
@@ -117,7 +122,7 @@ fn nobody_is_asked_about_a_call_that_will_be_refused() {
         ("write_file", json!({"path": ".env", "content": "KEY=1"})),
         ("write_file", json!({"path": "../out.txt", "content": "tea"})),
         ("edit_file", json!({"path": "a.txt", "old_text": "coffee", "new_text": "oolong"})),
-        ("file_io", json!({"action": "write", "filename": ".gitignore", "content": "x"})),
+        ("write_file", json!({"path": "budget.xlsx", "content": "x"})),
         ("exec", json!({"command": "ls", "working_dir": "missing"})),
     ]);
     let (diffs, results) = work(&tempdir().unwrap(), then_answer(reply));
@@ -136,6 +141,15 @@ fn an_edit_that_needs_an_earlier_write_of_its_reply_is_told_to_come_again() {
     assert!(results[1].contains("send it again"), "{}", results[1]);
     assert_eq!(diffs.len(), 2);
     assert_eq!(fs::read_to_string(project.path().join("b.txt")).unwrap(), "two");
+}
+
+#[test]
+fn two_edits_of_one_file_in_one_reply_both_run() {
+    let edit = |old, new| ("edit_file", json!({"path": "b.txt", "old_text": old, "new_text": new}));
+    let project = tempdir().unwrap();
+    fs::write(project.path().join("b.txt"), "one\ntwo\n").unwrap();
+    work(&project, then_answer(calls([edit("one", "0\n1"), edit("two", "2")])));
+    assert_eq!(fs::read_to_string(project.path().join("b.txt")).unwrap(), "0\n1\n2\n");
 }
 
 #[test]
