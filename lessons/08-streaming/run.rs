@@ -49,28 +49,47 @@ impl Model for Joining {
 
         let mut text = String::new();
         let mut fragments = Vec::new();
+        let mut is_cut = false;
         for line in lines {
             let line = line?;
-            let Some(data) = line.strip_prefix("data:") else { continue };
-            if data.trim() == "[DONE]" {
-                return reply(text, &fragments);
+            let data = line.trim_start_matches("data:").trim();
+            if data == "[DONE]" {
+                return reply(text, &fragments, is_cut);
+            }
+            if !data.starts_with('{') {
+                continue;
             }
 
+            // Ollama calls its delta `message`, and ends with `done`.
             let chunk: Value = data.parse()?;
-            let delta = &chunk["choices"][0]["delta"];
+            if !chunk["error"].is_null() {
+                return Err(self.0.error("the server sent an error", data));
+            }
+            let delta = chunk.get("message").unwrap_or(&chunk["choices"][0]["delta"]);
             if let Some(piece) = delta["content"].as_str() {
                 on_text(piece)?;
                 text += piece;
             }
-            if let Some(more) = delta["tool_calls"].as_array() {
-                fragments.extend_from_slice(more);
+            for call in delta["tool_calls"].as_array().into_iter().flatten() {
+                let mut fragment = call.clone();
+                if self.0.is_ollama() {
+                    fragment["index"] = json!(fragments.len());
+                    fragment["function"]["arguments"] =
+                        json!(call["function"]["arguments"].to_string());
+                }
+                fragments.push(fragment);
+            }
+            is_cut |= chunk["done_reason"] == "length"
+                || chunk["choices"][0]["finish_reason"] == "length";
+            if chunk["done"] == true {
+                return reply(text, &fragments, is_cut);
             }
         }
         Err("the stream ended before the reply did".into())
     }
 }
 
-fn reply(text: String, fragments: &[Value]) -> Result<Reply> {
+fn reply(text: String, fragments: &[Value], is_cut: bool) -> Result<Reply> {
     let mut message = Message::new(Role::Assistant, text);
     message.tool_calls = learner::join_calls(fragments);
 
@@ -81,7 +100,9 @@ fn reply(text: String, fragments: &[Value]) -> Result<Reply> {
             return Err("`join_calls` made no call from these fragments".into());
         }
     }
-    Ok(Reply::new(message))
+    let mut reply = Reply::new(message);
+    reply.cut_short = is_cut;
+    Ok(reply)
 }
 
 /// First two calls, a character at a time. Then an answer made from their real results.

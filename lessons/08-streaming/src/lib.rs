@@ -5,7 +5,6 @@
 //! - [`StopFlag`] asks a run to stop, and [`interruptible`] makes a slow call obey it.
 //! - [`Screen`] and [`CtrlC`] are the terminal's side.
 
-mod events;
 mod merge;
 mod model;
 mod screen;

@@ -3,8 +3,16 @@
 use miniagent::Value;
 
 /// Fields whose text comes a piece at a time. Any other, such as an id, may be repeated.
-const GROWING: [&str; 7] =
-    ["content", "arguments", "reasoning", "reasoning_content", "refusal", "text", "summary"];
+const GROWING: &[&str] = &[
+    "content",
+    "arguments",
+    "thinking",
+    "reasoning",
+    "reasoning_content",
+    "refusal",
+    "text",
+    "summary",
+];
 
 /// Adds `new` to `old`, where both are the field `name`. This also gathers the fields that we
 /// don't know, which some providers require us to send back.
@@ -74,7 +82,7 @@ fn has_text(value: &Value) -> bool {
 
 fn is_complete(arguments: &Value) -> bool {
     match arguments.as_str() {
-        Some(text) => serde_json::from_str::<Value>(text).is_ok(),
+        Some(text) => text.trim_end().ends_with('}') && serde_json::from_str::<Value>(text).is_ok(),
         None => arguments.is_object(),
     }
 }

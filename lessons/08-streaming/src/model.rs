@@ -1,6 +1,7 @@
 //! The streaming model. The body and the POST are the core client's.
 
-use crate::{StopFlag, events::Events, interruptible, stream};
+use crate::stream;
+use lesson_common::{StopFlag, events::Events, interruptible};
 use miniagent::{Client, Model, OnText, Reply, Request, Result, Value, json};
 use std::io::{self, BufReader};
 
@@ -23,8 +24,8 @@ impl Model for Streaming {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
         let mut body = self.client.body(request);
         body["stream"] = json!(true);
-        // A stream reports no tokens unless we ask. LLM_EXTRA_BODY can say otherwise.
-        if !self.client.extra.contains_key("stream_options") {
+        // Only Ollama reports a stream's tokens unasked. LLM_EXTRA_BODY can say not to ask.
+        if !self.client.is_ollama() && !self.client.extra.contains_key("stream_options") {
             body["stream_options"] = json!({"include_usage": true});
         }
 

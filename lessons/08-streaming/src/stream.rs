@@ -2,10 +2,11 @@
 //! server would have sent whole. The core's `decode` then reads that JSON.
 
 use crate::merge::{continued_call, merge};
-use crate::{events::Events, thinking::Thinking};
+use crate::thinking::Thinking;
+use lesson_common::events::{Events, Part};
 use miniagent::model::decode::{decode, text_of};
-use miniagent::{Client, OnText, Reply, Result, Value, json};
-use std::io::{self, BufRead};
+use miniagent::{Client, OnText, Reply, Result, Value, json, model::ollama};
+use std::io::{self, BufRead, ErrorKind};
 
 /// Reads one reply. If the connection is at fault, the error is an `io::Error`.
 pub(crate) fn read(
@@ -16,36 +17,79 @@ pub(crate) fn read(
     let mut draft = Draft::default();
     let mut thinking = Thinking::default();
 
-    while let Some(data) = next_event(&mut events, &draft)? {
-        if data == "[DONE]" {
-            draft.finished = true;
-            break;
-        }
-        let text = draft.add(&data).map_err(|error| client.error(&error.to_string(), &data))?;
+    while let Some(chunk) = next_chunk(client, &mut events, &mut draft)? {
+        let text = draft.add(&chunk);
         on_text(&thinking.hide(&text))?;
     }
-
-    let whole = match events.plain_body() {
-        // The server ignored `stream`, and answered as usual.
-        Some(body) => body,
-        None if draft.finished => draft.into_response().to_string(),
-        // Half a reply can hold half a call, such as a file's first half. None of it may run.
-        None => {
-            let early = io::Error::new(io::ErrorKind::UnexpectedEof, "the stream ended early");
-            return Err(early.into());
-        }
-    };
-
     on_text(&thinking.rest())?;
+
+    let whole = if draft.finished {
+        draft.into_response().to_string()
+    } else if draft.message.is_null() && !draft.other_lines.is_empty() {
+        // The server ignored `stream`, and answered as usual.
+        draft.other_lines
+    } else {
+        // Half a reply can hold half a call, such as a file's first half. None of it may run.
+        return Err(ended_early());
+    };
     decode(&whole).map_err(|error| client.error(&error.to_string(), &whole))
 }
 
-/// Once the server has finished, a dropped connection loses only the token counts.
-fn next_event(events: &mut Events<impl BufRead>, draft: &Draft) -> io::Result<Option<String>> {
-    match events.next() {
-        Err(_) if draft.finished => Ok(None),
-        result => result,
+/// The next chunk, or `None` at the end. A line that holds no chunk gives `null`.
+fn next_chunk(
+    client: &Client,
+    events: &mut Events<impl BufRead>,
+    draft: &mut Draft,
+) -> Result<Option<Value>> {
+    let part = match events.next() {
+        Some(Ok(part)) => part,
+        // Once the server has finished, a dropped connection loses only the token counts.
+        Some(Err(_)) if draft.finished => return Ok(None),
+        // The connection dropped inside a character.
+        Some(Err(error)) if error.kind() == ErrorKind::InvalidData => return Err(ended_early()),
+        Some(Err(error)) => return Err(error.into()),
+        None => return Ok(None),
+    };
+
+    let chunk = match part {
+        Part::Data(data) if data == "[DONE]" => {
+            draft.finished = true;
+            return Ok(None);
+        }
+        Part::Data(data) => parse(client, &data)?,
+        Part::Other(line) if line.starts_with("error:") => parse(client, &line)?,
+        Part::Other(line) if client.is_ollama() => from_ollama(&parse(client, &line)?),
+        Part::Other(line) => {
+            draft.other_lines += &line;
+            Value::Null
+        }
+        Part::Nothing => Value::Null,
+    };
+    Ok(Some(chunk))
+}
+
+/// A stream begins with status 200, so a later error can only come in place of a chunk.
+fn parse(client: &Client, data: &str) -> Result<Value> {
+    match serde_json::from_str(data) {
+        Ok(chunk) if !is_error(&chunk) => Ok(chunk),
+        Err(error) if error.is_eof() => Err(ended_early()),
+        _ => Err(client.error("the stream has an error in it", data)),
     }
+}
+
+/// Ollama sends one JSON object on each line. Its `message` holds only what is new.
+fn from_ollama(line: &Value) -> Value {
+    let mut chunk = ollama::response(line);
+    let choice = &mut chunk["choices"][0];
+    choice["delta"] = choice["message"].take();
+    if line["done"] == true && choice["finish_reason"].is_null() {
+        choice["finish_reason"] = json!("stop");
+    }
+    chunk
+}
+
+fn ended_early() -> miniagent::Error {
+    io::Error::new(ErrorKind::UnexpectedEof, "the stream ended early").into()
 }
 
 /// The reply so far.
@@ -57,17 +101,15 @@ struct Draft {
     finish_reason: Value,
     /// The server has said that this is all.
     finished: bool,
+    /// What the server sent outside any event.
+    other_lines: String,
 }
 
 impl Draft {
-    /// Reads one event's data, and returns the text that it adds.
-    fn add(&mut self, data: &str) -> Result<String> {
-        if data.is_empty() {
-            return Ok(String::new());
-        }
-        let chunk: Value = serde_json::from_str(data).map_err(|_| "an event is not whole JSON")?;
-        if is_error(&chunk) {
-            return Err("the server sent an error".into());
+    /// Takes one chunk, and returns the text that it adds.
+    fn add(&mut self, chunk: &Value) -> String {
+        if chunk.is_null() {
+            return String::new();
         }
 
         let choice = &chunk["choices"][0];
@@ -91,7 +133,7 @@ impl Draft {
         let text = text_of(&choice["delta"]["content"]);
         delta.insert("content".into(), json!(text));
         merge(&mut self.message, "message", &Value::Object(delta));
-        Ok(text)
+        text
     }
 
     /// Ollama sends a call whole, and llama.cpp a few characters at a time.
@@ -119,7 +161,6 @@ impl Draft {
     }
 }
 
-/// A stream begins with status 200, so a later error can only come as a chunk.
 fn is_error(chunk: &Value) -> bool {
     let choice = &chunk["choices"][0];
     let has_error = !chunk["error"].is_null() || !choice["error"].is_null();

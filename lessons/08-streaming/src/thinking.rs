@@ -1,54 +1,65 @@
 //! Keeps `<think>…</think>` off the screen, though a tag may arrive as `<th`, and then `ink>`.
-//! The core's `strip_thinking` decides what is thinking. This file only waits for whole tags.
+//! The rule is that of the core's `strip_thinking`: only a text that starts with a tag has thinking.
 
-use miniagent::guards::thinking::{THINKING_TAGS, strip_thinking};
+use miniagent::guards::thinking::THINKING_TAGS;
 
 #[derive(Default)]
 pub(crate) struct Thinking {
-    /// Every piece so far.
-    text: String,
-    /// The answer, as far as it is on the screen.
-    shown: String,
+    place: Place,
+    /// The text that may be a part of a tag. It stays short, so no piece is read many times.
+    waiting: String,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Place {
+    #[default]
+    Start,
+    /// It holds the tag that ends the thinking.
+    Inside(&'static str),
+    AfterThinking,
+    Answer,
 }
 
 impl Thinking {
     /// Takes the next piece, and returns what can be shown now.
     pub fn hide(&mut self, piece: &str) -> String {
-        self.text += piece;
+        self.waiting += piece;
+        if self.place == Place::Start {
+            self.look_for_opener();
+        }
+        if let Place::Inside(closer) = self.place {
+            self.look_for_closer(closer);
+        }
+        if self.place == Place::AfterThinking && !self.waiting.trim().is_empty() {
+            self.waiting = self.waiting.trim_start().to_string();
+            self.place = Place::Answer;
+        }
+        if self.place == Place::Answer { std::mem::take(&mut self.waiting) } else { String::new() }
+    }
 
-        // Text that may be a tag waits. So does a whole tag, as the next letter may be a quote.
-        let mut end = self.text.len();
-        if let Some(start) = self.text.rfind('<') {
-            let tail = &self.text[start..];
-            for (opener, closer) in THINKING_TAGS {
-                if opener.starts_with(tail) || closer.starts_with(tail) {
-                    end = start;
-                }
+    /// At the end of the stream, half of a tag is only text.
+    pub fn rest(self) -> String {
+        if self.place == Place::Start { self.waiting } else { String::new() }
+    }
+
+    fn look_for_opener(&mut self) {
+        self.waiting = self.waiting.trim_start().to_string();
+        self.place = Place::Answer;
+        for (opener, closer) in THINKING_TAGS {
+            if self.waiting.starts_with(opener) {
+                self.place = Place::Inside(closer);
+            } else if opener.starts_with(&self.waiting) {
+                self.place = Place::Start; // too early to tell
             }
         }
-        self.show_up_to(end)
     }
 
-    /// At the end of the stream, nothing needs to wait any more.
-    pub fn rest(mut self) -> String {
-        self.show_up_to(self.text.len())
-    }
-
-    fn show_up_to(&mut self, end: usize) -> String {
-        let text = &self.text[..end];
-        let mut answer = strip_thinking(text).to_string();
-
-        // `strip_thinking` drops the spaces at the end, but more words may follow them.
-        if !answer.is_empty() {
-            answer += &text[text.trim_end().len()..];
+    fn look_for_closer(&mut self, closer: &str) {
+        let mut used = self.waiting.len().saturating_sub(closer.len());
+        if let Some(start) = self.waiting.find(closer) {
+            used = start + closer.len();
+            self.place = Place::AfterThinking;
         }
-
-        let new_text = match answer.strip_prefix(&self.shown) {
-            Some(more) => more.to_string(),
-            // With no opener, we showed the thinking as an answer. The real one gets a new line.
-            None => format!("\n{answer}"),
-        };
-        self.shown = answer;
-        new_text
+        self.waiting.drain(..self.waiting.floor_char_boundary(used));
     }
 }

@@ -1,3 +1,5 @@
+mod guards;
+mod ollama;
 mod stopping;
 #[cfg(unix)]
 mod terminal;
@@ -5,8 +7,8 @@ mod wire;
 
 use lesson_kit::{Response, Server};
 use lesson_streaming::{StopFlag, Streaming};
-use miniagent::{Config, Value, json, model::client::Client};
-use std::{env, process::Command, thread, time::Duration};
+use miniagent::{Client, Config, Message, Model, Reply, Request, Result, Role, Value, json};
+use std::{sync::Arc, time::Duration};
 
 const DONE: &str = "data: [DONE]\n\n";
 const KEY: &str = "sk-not-for-printing";
@@ -34,10 +36,17 @@ fn model(server: &Server, stop: &StopFlag) -> Streaming {
     Streaming::new(Client::new(&config(server)).unwrap(), stop.clone())
 }
 
-/// This very test in a process of its own, for what prints or takes signals. `None` in that one.
-fn own_process() -> Option<Command> {
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.args([thread::current().name().unwrap(), "--exact", "--include-ignored", "--quiet"]);
-    command.env("OWN_PROCESS", "yes").env("NO_COLOR", "1");
-    env::var_os("OWN_PROCESS").is_none().then_some(command)
+fn guarded(server: &Server) -> Arc<dyn Model> {
+    miniagent::guards::around(Arc::new(model(server, &StopFlag::default())), Box::new(|_, _| {}))
+}
+
+/// The reply, and the text that was shown on the way.
+fn ask_model(model: &dyn Model) -> (Result<Reply>, String) {
+    let request = Request { messages: vec![Message::new(Role::User, "Hi")], tools: vec![] };
+    let mut shown = String::new();
+    let reply = model.chat(&request, &mut |piece| {
+        shown += piece;
+        Ok(())
+    });
+    (reply, shown)
 }

@@ -90,6 +90,7 @@ fn half_a_reply_is_not_remembered_and_the_next_turn_works() {
     let server = Server::strict(|_| stream(&[text("Steep "), text("it."), DONE.into()]));
     let stop = StopFlag::default();
     let mut agent = Agent::new(Arc::new(model(&server, &stop)));
+    miniagent::guards::attach(&mut agent, |_, _| {});
     agent.hooks.push(Box::new(Stopper(stop.clone())));
     assert_eq!(agent.run("How?"), Outcome::Stopped("interrupted".into()));
     assert_eq!(agent.memory.messages, [Message::new(Role::User, "How?")]);

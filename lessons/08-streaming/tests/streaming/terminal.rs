@@ -1,15 +1,24 @@
-use crate::{DONE, model, own_process, stream, text};
+use crate::{DONE, model, stream, text};
 use lesson_kit::{Server, tempdir};
 use lesson_streaming::{CtrlC, Screen, StopFlag};
 use miniagent::{Agent, console::Console};
 use std::process::{self, Command};
-use std::{sync::Arc, thread, time::Duration};
+use std::{env, sync::Arc, thread, time::Duration};
+
+/// This very test in a process of its own, for what prints or takes signals. `None` in that one.
+fn own_process() -> Option<Command> {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args([thread::current().name().unwrap(), "--exact", "--include-ignored", "--quiet"]);
+    command.env("OWN_PROCESS", "yes").env("NO_COLOR", "1");
+    env::var_os("OWN_PROCESS").is_none().then_some(command)
+}
 
 fn answer_on_screen() {
     let pieces =
         [text("<think>secret</think>"), text("Steep\r"), text("\n\x1b[2Jit."), DONE.into()];
     let server = Server::strict(move |_| stream(&pieces));
     let mut agent = Agent::new(Arc::new(model(&server, &StopFlag::default())));
+    miniagent::guards::attach(&mut agent, |_, _| {});
     agent.hooks.push(Box::new(Console));
     let screen = Screen::attach(&mut agent);
     assert_eq!(screen.report(&agent.run("How?")), 0);

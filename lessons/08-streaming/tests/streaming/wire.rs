@@ -1,21 +1,12 @@
-use crate::{DONE, KEY, config, event, model, own_process, stream, text};
+use crate::{DONE, KEY, ask_model, config, event, guarded, model, stream, text};
 use lesson_kit::{Response, Server, say};
 use lesson_streaming::{StopFlag, Streaming};
 use miniagent::model::{client::Client, decode::decode};
-use miniagent::{Message, Model, Reply, Request, Result, Role, Value, json};
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use miniagent::{Message, Model, Reply, Result, Role, Value, json};
 use std::time::Duration;
 
-/// The reply, and the text that was shown on the way.
 fn ask(server: &Server) -> (Result<Reply>, String) {
-    let request = Request { messages: vec![Message::new(Role::User, "Hi")], tools: vec![] };
-    let mut shown = String::new();
-    let reply = model(server, &StopFlag::default()).chat(&request, &mut |piece| {
-        assert!(!piece.is_empty());
-        shown += piece;
-        Ok(())
-    });
-    (reply, shown)
+    ask_model(&model(server, &StopFlag::default()))
 }
 
 fn serve(body: impl Into<String>) -> Server {
@@ -139,23 +130,19 @@ fn thinking_is_neither_shown_nor_answered_wherever_the_pieces_break() {
         ("\n<think>a < b</think>\n\n1 <2 </", "1 <2 </"),
         ("<think>no end", ""),
         ("<b>", "<b>"),
+        ("<th", "<th"),
         ("<thought>hm</thought>Yes.", "Yes."),
+        ("End the tag with\n</think>\nand go on.", "End the tag with\n</think>\nand go on."),
         (quoted, quoted),
     ];
     for (content, answer) in cases {
         for size in 1..=9 {
             let piece = |bytes| text(str::from_utf8(bytes).unwrap());
             let events: String = content.as_bytes().chunks(size).map(piece).collect();
-            let (reply, shown) = ask(&serve(events + DONE));
+            let (reply, shown) = ask_model(&*guarded(&serve(events + DONE)));
             assert_eq!((shown.as_str(), reply.unwrap().message.content.as_str()), (answer, answer));
         }
     }
-}
-
-#[test]
-fn thinking_with_no_opener_is_shown_but_is_not_the_answer() {
-    let (reply, shown) = ask(&serve(text("Hmm</th") + &text("ink>48") + DONE));
-    assert_eq!((shown.as_str(), reply.unwrap().message.content.as_str()), ("Hmm\n48", "48"));
 }
 
 #[test]
@@ -170,15 +157,15 @@ fn plain_json_can_answer_a_stream_request() {
 fn an_error_event_fails_with_the_servers_words_and_without_the_key() {
     let error = json!({"message": format!("overloaded {KEY}")});
     let lines = [
-        format!("data: {}\n", json!({"error": error})),
-        format!("data: {}\n", json!({"choices": [{"error": error}]})),
-        format!("data: {}\n", json!({"object": "error", "message": "overloaded"})),
+        format!("data: {}\n\n", json!({"error": error})),
+        format!("data: {}\n\n", json!({"choices": [{"error": error}]})),
+        format!("data: {}\n\n", json!({"object": "error", "message": "overloaded"})),
         format!(
-            "data: {}\n",
+            "data: {}\n\n",
             json!({"choices": [{"finish_reason": "error"}], "why": "overloaded"})
         ),
         format!("error: {error}\n"),
-        "data: overloaded\n".to_string(),
+        "data: overloaded\n\n".to_string(),
     ];
     for line in lines {
         let error = ask(&serve(text("Hi") + &line + DONE)).0.unwrap_err().to_string();
@@ -197,54 +184,9 @@ fn no_shape_of_chunk_panics() {
 }
 
 #[test]
-fn a_stream_that_breaks_after_text_fails_and_is_not_tried_again() {
-    let call = fragment(json!(0), json!("1"), json!("file_io"), json!("{}"));
-    let server = serve(text("I will") + &call);
-    let (reply, shown) = ask(&server);
-    assert!(reply.unwrap_err().to_string().contains("was interrupted"));
-    assert_eq!((shown.as_str(), server.received().len()), ("I will", 1));
-}
-
-#[test]
-fn a_stream_that_breaks_before_any_text_is_tried_again_from_nothing() {
-    if let Some(mut process) = own_process() {
-        let output = process.output().unwrap();
-        let retries = String::from_utf8_lossy(&output.stderr).matches("[Retry]").count();
-        return assert!(output.status.success() && retries == 2, "{output:?}");
-    }
-    let tries = AtomicUsize::new(0);
-    let server = Server::strict(move |_| match tries.fetch_add(1, SeqCst) {
-        0 => stream(&[text("<think>hm"), fragment(json!(0), json!("1"), json!("a"), json!("{}"))]),
-        1 => Response::error(503, "busy").header("Retry-After", "0"),
-        _ => stream(&[text("Hello."), DONE.into()]),
-    });
-    let (reply, shown) = ask(&server);
-    assert_eq!((reply.unwrap().message, shown.as_str()), (say("Hello.").message, "Hello."));
-}
-
-#[test]
 fn a_refusal_is_the_answer_and_a_content_filter_is_a_cut() {
     let pieces = ["I cannot ", "do that."].map(|piece| event(json!({"refusal": piece})));
     let end = format!("data: {}\n\n", json!({"choices": [{"finish_reason": "content_filter"}]}));
     let reply = ask(&serve(pieces.concat() + &end)).0.unwrap();
     assert_eq!((reply.message.content.as_str(), reply.cut_short), ("I cannot do that.", true));
-}
-
-#[test]
-fn a_streaming_agent_runs_a_written_call_and_recovers_from_a_full_context() {
-    let server = Server::strict(|request| {
-        let messages = request.json()["messages"].take();
-        let last = messages.as_array().unwrap().last().unwrap();
-        let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
-        if request.body.len() > 5000 {
-            return stream(&[format!("data: {}\n\n", json!({"error": "context_length_exceeded"}))]);
-        }
-        let content = if last["role"] == "tool" { last["content"].as_str().unwrap() } else { call };
-        stream(&[text(content), DONE.into()])
-    });
-    let mut agent =
-        miniagent::Agent::new(std::sync::Arc::new(crate::model(&server, &Default::default())));
-    agent.tools.add(miniagent::tools::calculator::Calculator);
-    assert!(matches!(agent.run(&"long ".repeat(2000)), miniagent::Outcome::Failed(_)));
-    assert_eq!(agent.run("6*7?"), miniagent::Outcome::Answered("42".into()));
 }
