@@ -1,7 +1,8 @@
 use lesson_jail::Approval;
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use lesson_workspace::preview;
-use miniagent::{Agent, Model, Reply, Request, Result, console::show, json};
+use miniagent::{Agent, Jail, Model, Reply, Request, Result, Tool, Value, json};
+use miniagent::{console::show, tool::text_arg};
 use std::{fs, path::Path, process::ExitCode, sync::Arc};
 
 fn main() -> ExitCode {
@@ -27,9 +28,11 @@ fn demo(lesson: &Lesson) -> Result<()> {
     let root = lesson.config.jail()?.root;
     let task = "Order 2 has been paid. Update orders.csv.";
 
-    heading("With file_io alone");
+    heading("With a plain write_file, as in many first agents");
     open_shop(&root)?;
-    show_turn(&mut lesson.agent(Scripted::from_fn(rewrite))?, task);
+    let mut naive = lesson.agent(Scripted::from_fn(rewrite))?;
+    naive.tools.add(PlainWrite(lesson.config.jail()?));
+    show_turn(&mut naive, task);
     describe_orders(&root)?;
 
     heading("With edit_file");
@@ -38,7 +41,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
         call("edit_file", json!({"path": "orders.csv", "old_text": old, "new_text": new}))
     };
     let script = Scripted::new([
-        call("grep", json!({"pattern": "due", "output_mode": "content"})),
+        call("grep", json!({"pattern": "due"})),
         call("read_file", json!({"path": "orders.csv", "limit": 3})),
         edit("due", "paid"),
         edit("2, sencha, 8.50, due", "2, sencha, 8.50, paid"),
@@ -84,17 +87,29 @@ fn describe_orders(root: &Path) -> Result<()> {
     Ok(())
 }
 
+/// `write_file` with none of the core's checks, to show why they are there.
+struct PlainWrite(Jail);
+
+impl Tool for PlainWrite {
+    fn spec(&self) -> Value {
+        json!({"name": "write_file"})
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        fs::write(self.0.resolve(&text_arg(args, "path")?)?, text_arg(args, "content")?)?;
+        Ok("Done".to_string())
+    }
+}
+
 /// Reads the file, and writes back the lines that it was shown with one of them changed.
 fn rewrite(request: &Request) -> Result<Reply> {
     Ok(match request.messages.as_slice() {
-        [_, _] => call("file_io", json!({"action": "read", "filename": "orders.csv"})),
+        [_, _] => call("read_file", json!({"path": "orders.csv"})),
         [_, _, _, seen] => {
-            let lines: Vec<&str> = seen.content.lines().collect();
+            let lines: Vec<&str> =
+                seen.content.lines().filter(|line| !line.starts_with('[')).collect();
             let content = lines.join("\n").replacen("due", "paid", 1);
-            call(
-                "file_io",
-                json!({"action": "write", "filename": "orders.csv", "content": content}),
-            )
+            call("write_file", json!({"path": "orders.csv", "content": content}))
         }
         _ => say("Order 2 is marked as paid."),
     })

@@ -1,8 +1,8 @@
 //! Lesson 15: an edit that cannot change the wrong place. Check it with `cargo lesson check 15`.
 #![allow(unused_variables)] // only until you use the arguments
 
-use miniagent::{Jail, Result, Tool, Value, files, json, tool::text_arg};
-use std::fs;
+use miniagent::{Jail, Result, Tool, Value, json};
+use miniagent::{tool::text_arg, tools::files::change};
 
 pub struct EditFile(pub Jail);
 
@@ -19,10 +19,11 @@ impl Tool for EditFile {
 
     fn call(&self, args: &Value) -> Result<String> {
         let path = self.0.resolve(&text_arg(args, "path")?)?;
-        let text = fs::read_to_string(&path)?;
-        let edited = replace(&text, &text_arg(args, "old_text")?, &text_arg(args, "new_text")?)?;
-        files::replace(&path, &edited)?;
-        Ok("The file was changed.".to_string())
+        let old = text_arg(args, "old_text")?;
+        let new = text_arg(args, "new_text")?;
+
+        // The core's `update` reads the file, keeps a copy, and writes what `replace` returns.
+        change::update(&self.0, &path, |text| replace(text, &old, &new))
     }
 }
 

@@ -1,102 +1,120 @@
 //! Changes are made in memory first. The disk changes only after all of them have worked.
 
-use crate::change::Change;
-use crate::paths::resolve;
-use crate::text::{check_size, read_text};
-use lesson_common::walk::name_of;
-use miniagent::{Jail, Result, executor::clip};
-use std::fs;
-use std::sync::{Mutex, MutexGuard};
+use crate::diff;
+use miniagent::tools::files::{change, read};
+use miniagent::{Jail, Result, files};
+use std::fs::{self, File, Permissions};
+use std::path::PathBuf;
 
-/// Two agents that edit one file at once would each save over the other's change.
-static WRITING: Mutex<()> = Mutex::new(());
-
-/// Waits for the turn to write, which lasts until the result is dropped.
-pub fn take_turn() -> MutexGuard<'static, ()> {
-    lesson_common::lock(&WRITING)
+pub struct Draft<'a> {
+    jail: &'a Jail,
+    changes: Vec<Change>,
 }
 
-pub struct Draft {
-    jail: Jail,
-    pub changes: Vec<Change>,
+/// One file, before and after. `None` means that there is no such file.
+pub struct Change {
+    /// With its links followed, so that two names for one file share one change.
+    path: PathBuf,
+    before: Option<String>,
+    pub after: Option<String>,
+    permissions: Option<Permissions>,
+    /// The folders that saving the file will make, innermost first.
+    new_folders: Vec<PathBuf>,
 }
 
-impl Draft {
-    pub fn new(jail: &Jail) -> Draft {
-        Draft { jail: jail.clone(), changes: Vec::new() }
+impl Draft<'_> {
+    pub fn new(jail: &Jail) -> Draft<'_> {
+        Draft { jail, changes: Vec::new() }
     }
 
-    /// Whether the file is there, after the changes so far.
-    pub fn has(&self, name: &str) -> Result<bool> {
-        let path = resolve(&self.jail, name)?;
-        match self.changes.iter().find(|change| change.path == path) {
-            Some(change) => Ok(change.after.is_some()),
-            None => Ok(path.exists()),
+    /// The file after the changes so far. To change it further, set its `after`.
+    pub fn open(&mut self, name: &str) -> Result<&mut Change> {
+        let path = files::real_path(&self.jail.resolve(name)?);
+        let known = self.changes.iter().position(|change| change.path == path);
+        let place = known.unwrap_or(self.changes.len());
+        if known.is_none() {
+            self.changes.push(Change::new(path).map_err(|error| format!("{name}: {error}"))?);
         }
+        Ok(&mut self.changes[place])
     }
 
-    /// The file's text after the changes so far, with its byte order mark and line endings.
-    pub fn read(&self, name: &str) -> Result<String> {
-        let path = resolve(&self.jail, name)?;
-        if let Some(change) = self.changes.iter().find(|change| change.path == path) {
-            return Ok(change
-                .after
-                .clone()
-                .ok_or(format!("there is no file {name:?} any more"))?);
-        }
-
-        read_text(&path, name)?; // refuses what is not text, and says why
-        let advice = "which cannot be edited. Ask the user to save it as UTF-8";
-        Ok(fs::read_to_string(path).map_err(|_| format!("{name:?} is UTF-16, {advice}"))?)
-    }
-
-    pub fn write(&mut self, name: &str, text: String) -> Result<()> {
-        check_size(text.len() as u64)?;
-        self.set(name, Some(text))
-    }
-
-    pub fn delete(&mut self, name: &str) -> Result<()> {
-        self.set(name, None)
-    }
-
-    fn set(&mut self, name: &str, after: Option<String>) -> Result<()> {
-        let path = resolve(&self.jail, name)?;
-        match self.changes.iter_mut().find(|change| change.path == path) {
-            Some(change) => change.after = after,
-            None => self.changes.push(Change::new(name_of(&self.jail, &path), path, after)?),
-        }
-        Ok(())
-    }
-
-    /// The changes as a unified diff, with `context` unchanged lines around each.
     pub fn diff(&self, context: usize) -> String {
         let mut text = String::new();
-        for change in &self.changes {
-            text += &change.diff(context);
+        for Change { path, before, after, .. } in &self.changes {
+            let name = self.jail.name_of(path);
+            text += &diff::unified(&name, before.as_deref(), after.as_deref(), context);
         }
-        text.replace("\r\n", "\n").replace('\r', "\n")
+        text
     }
 
-    /// The diff for the model, in about `cap` bytes.
-    pub fn short_diff(&self, cap: usize) -> String {
-        let diff = self.diff(1);
-        let room = cap.saturating_sub(200);
-        let advice = if diff.len() > room { "\n[Use read_file to see the rest]" } else { "" };
-        clip(diff.trim_end(), room) + advice
-    }
-
-    /// Writes every file. If one fails, perhaps on a full disk, those before it are put back.
-    pub fn save(&self) -> Result<()> {
+    /// Saves every file, and says what it did. If one fails, those before it are put back.
+    pub fn save(&self) -> Result<String> {
+        let mut report = String::new();
         for (index, change) in self.changes.iter().enumerate() {
-            let Err(error) = change.save() else { continue };
-
-            let mut message = format!("cannot write {:?}: {error}", change.name);
-            for done in self.changes[..=index].iter().rev() {
-                if let Err(error) = done.undo() {
-                    message += &format!(". {:?} could not be put back: {error}", done.name);
+            let name = self.jail.name_of(&change.path);
+            match change.save(self.jail) {
+                Ok(done) => report += &format!("{name}: {done}\n"),
+                Err(error) => {
+                    let outcome =
+                        match self.changes[..index].iter().rev().try_for_each(Change::undo) {
+                            Ok(()) => "No other file was changed".to_string(),
+                            Err(error) => {
+                                format!("Not all of this was undone ({error}):\n{report}")
+                            }
+                        };
+                    return Err(format!("cannot write {name:?}: {error}. {outcome}").into());
                 }
             }
-            return Err(format!("{message}. Tell the user").into());
+        }
+        Ok(report)
+    }
+}
+
+impl Change {
+    /// Refuses now what saving would refuse later, so that a preview can tell.
+    fn new(path: PathBuf) -> Result<Change> {
+        read::check_is_text(&path)?;
+        if path.ancestors().skip(1).any(|folder| folder.is_file()) {
+            return Err("it uses a file as a folder. Use another path".into());
+        }
+
+        let mut before = None;
+        if path.exists() {
+            files::check_is_file(&path)?;
+            let file = File::options().read(true).write(true).open(&path)?;
+            file.lock_shared()?; // another agent may be halfway through writing it
+            before = Some(files::text_from(&file, read::LARGEST_FILE)?);
+        }
+        let permissions = path.metadata().ok().map(|file| file.permissions());
+        let new_folders = path.ancestors().skip(1).filter(|folder| !folder.exists());
+        let new_folders = new_folders.map(PathBuf::from).collect();
+        Ok(Change { path, after: before.clone(), before, permissions, new_folders })
+    }
+
+    /// The core's functions keep a copy of whatever they replace or delete.
+    fn save(&self, jail: &Jail) -> Result<String> {
+        match (&self.before, &self.after) {
+            (None, None) => Ok("nothing changed".to_string()),
+            (None, Some(text)) => change::create(&self.path, text),
+            (Some(_), None) => change::delete(jail, &self.path),
+            (Some(before), Some(after)) => change::update(jail, &self.path, |now| {
+                if now != before {
+                    return Err("it has just changed. Try again".into());
+                }
+                Ok(after.clone())
+            }),
+        }
+    }
+
+    fn undo(&self) -> Result<()> {
+        if let (Some(text), Some(permissions)) = (&self.before, &self.permissions) {
+            fs::write(&self.path, text)?;
+            fs::set_permissions(&self.path, permissions.clone())?;
+        } else if self.after.is_some() {
+            fs::remove_file(&self.path)?;
+        }
+        for folder in &self.new_folders {
+            let _ = fs::remove_dir(folder); // it stays while another new file is still in it
         }
         Ok(())
     }

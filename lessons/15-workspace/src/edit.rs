@@ -1,84 +1,68 @@
-//! `edit_file`: the model quotes the text to change. A quote proves that the model knows what it is
-//! changing, so a quote that fits nowhere, or in two places, is refused.
+//! `edit_file`: the model quotes the text to change. The core refuses a quote that fits nowhere, or
+//! in two places. Here each refusal also says what the next try needs.
 
-use crate::draft::{Draft, take_turn};
-use crate::{Workspace, endings};
-use lesson_common::args::{PATH, Synonyms, flag, with_synonyms};
-use miniagent::{Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
-
-/// Other agents use these names for the same arguments, so models have learned them.
-pub const OLD_TEXT: Synonyms = ("old_text", &["old_string", "old_str", "old"]);
-pub const NEW_TEXT: Synonyms = ("new_text", &["new_string", "new_str", "new"]);
+use crate::{diff, workspace::Workspace};
+use lesson_common::args::flag;
+use miniagent::tools::files::read::{LARGEST_FILE, plain_line_ends};
+use miniagent::tools::files::{change, rewrite};
+use miniagent::{Result, Value, executor::clip, tool::text_arg};
+use std::cell::Cell;
 
 /// The most line numbers, or lines, that an error shows.
 const MAX_SHOWN: usize = 10;
 
-pub struct EditFile(pub Workspace);
-
-impl Tool for EditFile {
-    fn spec(&self) -> Value {
-        json!({"name": "edit_file",
-            "description": "Change part of a file: replace old_text with new_text.",
-            "parameters": {"type": "object", "required": ["path", "old_text", "new_text"],
-                "properties": {
-                    "path": {"type": "string", "description": "The file's name"},
-                    "old_text": {"type": "string", "description": "Exact text now in the file"},
-                    "new_text": {"type": "string"},
-                    "replace_all": {"type": "boolean"}}}})
+pub fn edit_file(workspace: &Workspace, args: &Value) -> Result<String> {
+    let name = text_arg(args, "path")?;
+    let path = workspace.jail.resolve(&name)?;
+    if !path.is_file() {
+        return workspace.core.find("edit_file")?.call(args); // its error lists the right names
     }
 
-    fn call(&self, args: &Value) -> Result<String> {
-        let _turn = take_turn();
-        let draft = plan(&self.0.jail, args)?;
-        draft.save()?;
-        Ok(draft.short_diff(self.0.cap))
-    }
+    // `update` locks the file and keeps a copy. A `Cell` lets our function pass the diff out.
+    let shown = Cell::new(String::new());
+    let done = change::update(&workspace.jail, &path, |old| {
+        let new = edited(old, args)?;
+        shown.set(diff::unified(&name, Some(old), Some(&new), 1));
+        Ok(new)
+    })?;
+    Ok(diff::short(&format!("{name}: {done}\n{}", shown.take()), workspace.cap))
 }
 
-/// Makes the edit in memory. Nothing on disk changes until the draft is saved.
-pub fn plan(jail: &Jail, args: &Value) -> Result<Draft> {
-    let args = with_synonyms(args, &[PATH, OLD_TEXT, NEW_TEXT]);
-    let name = text_arg(&args, "path")?;
-    let old = text_arg(&args, "old_text")?;
-    let new = text_arg(&args, "new_text")?;
-    let replace_all = flag(&args, "replace_all")?;
-
-    let mut draft = Draft::new(jail);
-    let text = draft.read(&name)?;
-    let edited = replace(&text, &old, &new, replace_all)?;
-    draft.write(&name, edited)?;
-    Ok(draft)
-}
-
-/// `text` with `old` changed to `new`, if the quote leaves no doubt about the place.
-pub fn replace(text: &str, old: &str, new: &str, replace_all: bool) -> Result<String> {
-    // The model never sees a `\r`, so we compare copies in which every line ends in `\n`.
-    let plain = endings::plain(text);
-    let old = old.replace("\r\n", "\n");
-    let new = new.replace("\r\n", "\n");
-
-    if old.is_empty() {
+/// The file's new text, if the quote leaves no doubt about the place.
+pub fn edited(text: &str, args: &Value) -> Result<String> {
+    let quote = plain_line_ends(&text_arg(args, "old_text")?);
+    if quote.is_empty() {
         return Err("`old_text` is empty. Read the file, and quote the text to change".into());
     }
-    if old == new {
-        return Err("`old_text` and `new_text` are the same. Put the change in `new_text`".into());
+
+    // The model never sees a `\r`, so we search a copy in which every line ends in `\n`.
+    let plain = plain_line_ends(text);
+    let lines = lines_that_match(&plain, &quote);
+    match lines.len() {
+        0 => Err(not_found(&plain, &quote).into()),
+        1 => rewrite::edited(text, args),
+        _ if flag(args, "replace_all")? => replace_all(text, &quote, &text_arg(args, "new_text")?),
+        _ => Err(ambiguous(&lines).into()),
+    }
+}
+
+fn replace_all(text: &str, quote: &str, new: &str) -> Result<String> {
+    let pattern = rewrite::pattern_for(quote)?;
+    let new = rewrite::with_line_ends_of(text, new);
+    let growth = pattern.find_iter(text).count() * new.len().saturating_sub(quote.len());
+    if (text.len() + growth) as u64 > LARGEST_FILE {
+        return Err("the file would become too large. Replace less".into());
     }
 
-    let lines = lines_that_match(&plain, &old);
-    if lines.is_empty() {
-        return Err(not_found(&plain, &old).into());
-    }
-    if lines.len() > 1 && !replace_all {
-        return Err(ambiguous(&lines).into());
-    }
-    endings::replace_in_original(text, &old, &new)
+    // Without `NoExpand`, a price such as `$5` would have a special meaning.
+    Ok(pattern.replace_all(text, regex::NoExpand(&new)).into_owned())
 }
 
 /// The line on which each match starts. It stops counting soon after `MAX_SHOWN`.
-fn lines_that_match(text: &str, old: &str) -> Vec<usize> {
+fn lines_that_match(text: &str, quote: &str) -> Vec<usize> {
     let mut lines = Vec::new();
     let mut from = 0;
-    while let Some(distance) = text[from..].find(old) {
+    while let Some(distance) = text[from..].find(quote) {
         let start = from + distance;
         lines.push(text[..start].matches('\n').count() + 1);
         if lines.len() > MAX_SHOWN {
@@ -91,22 +75,16 @@ fn lines_that_match(text: &str, old: &str) -> Vec<usize> {
 }
 
 fn ambiguous(lines: &[usize]) -> String {
-    let mut numbers = Vec::new();
-    for line in lines.iter().take(MAX_SHOWN) {
-        numbers.push(line.to_string());
-    }
-    if lines.len() > MAX_SHOWN {
-        numbers.push("and more".to_string());
-    }
-
+    let numbers: Vec<String> = lines.iter().take(MAX_SHOWN).map(usize::to_string).collect();
     let numbers = numbers.join(", ");
-    format!("`old_text` matches at lines {numbers}. Quote more, so that it matches only once")
+    let more = if lines.len() > MAX_SHOWN { ", and more" } else { "" };
+    format!("`old_text` matches at lines {numbers}{more}. Quote more, so that it matches only once")
 }
 
 /// Shows the lines most like the quote, since a miss is usually wrong by one space or word.
-fn not_found(text: &str, old: &str) -> String {
+fn not_found(text: &str, quote: &str) -> String {
     // The quote's longest line says the most about where the model was looking.
-    let quoted: Vec<&str> = old.lines().collect();
+    let quoted: Vec<&str> = quote.lines().collect();
     let longest = (0..quoted.len()).max_by_key(|&index| quoted[index].trim().len()).unwrap_or(0);
     let Some(nearest) = nearest_line(text, quoted[longest]) else {
         return "`old_text` is not in the file, nor is anything like it. Read the file".to_string();

@@ -1,103 +1,107 @@
 //! Three ways to ask what files there are. Each is the same walk with another filter.
 
-use crate::paths::walk_project;
-use crate::{Workspace, page, paths::resolve};
+use crate::workspace::Workspace;
 use globset::GlobBuilder;
-use lesson_common::args::{Synonyms, flag, optional_text, with_synonyms};
-use lesson_common::walk::Entry;
-use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
+use lesson_common::args::{flag, optional_text};
+use lesson_common::paging::page;
+use lesson_common::walk::{Entry, left_out, walk};
+use miniagent::{Result, Value, executor::clip, json, tool::text_arg};
+use unicode_normalization::UnicodeNormalization;
 
-pub const FOLDER: Synonyms = ("path", &["directory", "dir", "folder"]);
-pub const PATTERN: Synonyms = ("pattern", &["query", "regex"]);
+/// Bytes set aside for the notes about what was left out.
+pub const ROOM_FOR_NOTES: usize = 800;
 
-pub enum Find {
-    InFolder(Workspace),
-    ByWords(Workspace),
-    ByGlob(Workspace),
+pub fn find_files_spec() -> Value {
+    json!({"name": "find_files", "description": "Find files whose path has all these words.",
+        "parameters": {"type": "object", "properties": {
+            "query": {"type": "string"},
+            "path": {"type": "string", "description": "Folder to search"},
+            "offset": {"type": "integer"}}}})
 }
 
-impl Tool for Find {
-    fn spec(&self) -> Value {
-        match self {
-            Find::InFolder(_) => json!({"name": "list_dir",
-                "description": "List the files in a folder, by default the workspace.",
-                "parameters": {"type": "object", "properties": {
-                    "path": {"type": "string"},
-                    "recursive": {"type": "boolean"},
-                    "offset": {"type": "integer"}}}}),
-            Find::ByWords(_) => json!({"name": "find_files",
-                "description": "Find files whose path has all these words.",
-                "parameters": {"type": "object", "properties": {
-                    "query": {"type": "string"},
-                    "path": {"type": "string", "description": "Folder to search"},
-                    "offset": {"type": "integer"}}}}),
-            Find::ByGlob(_) => json!({"name": "glob",
-                "description": "Find files by a name pattern with * or **.",
-                "parameters": {"type": "object", "required": ["pattern"], "properties": {
-                    "pattern": {"type": "string"},
-                    "path": {"type": "string", "description": "Folder to search"},
-                    "offset": {"type": "integer"}}}}),
-        }
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        let (Find::InFolder(workspace) | Find::ByWords(workspace) | Find::ByGlob(workspace)) = self;
-        let jail = &workspace.jail;
-        let args = with_synonyms(args, &[FOLDER, PATTERN, ("query", &["pattern", "name"])]);
-        let start = optional_text(&args, "path")?.unwrap_or_default();
-
-        let found = match self {
-            Find::InFolder(_) => walk_project(jail, &start, flag(&args, "recursive")?)?,
-            Find::ByWords(_) => by_words(jail, &start, optional_text(&args, "query")?)?,
-            Find::ByGlob(_) => by_glob(jail, &start, Some(text_arg(&args, "pattern")?))?,
-        };
-        if found.is_empty() {
-            return Ok("No files. Secrets, links and ignored files are left out.".to_string());
-        }
-
-        let line = |entry: &Entry| format!("{}{}", entry.name, if entry.is_dir { "/" } else { "" });
-        page(found.iter().map(line), &args, workspace.cap)
-    }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
-    }
+pub fn glob_spec() -> Value {
+    json!({"name": "glob", "description": "Find files by a name pattern with * or **.",
+        "parameters": {"type": "object", "required": ["pattern"], "properties": {
+            "pattern": {"type": "string"},
+            "path": {"type": "string", "description": "Folder to search"},
+            "offset": {"type": "integer"}}}})
 }
 
-fn by_words(jail: &Jail, start: &str, query: Option<String>) -> Result<Vec<Entry>> {
-    let query = query.unwrap_or_default().to_lowercase();
+pub fn list_dir(workspace: &Workspace, args: &Value) -> Result<String> {
+    if !flag(args, "recursive")? {
+        return workspace.core.find("list_dir")?.call(args);
+    }
+    Search::new(workspace, args)?.show(workspace, args)
+}
+
+pub fn glob(workspace: &Workspace, args: &Value) -> Result<String> {
+    Search::new(workspace, args)?.only(&text_arg(args, "pattern")?)?.show(workspace, args)
+}
+
+pub fn find_files(workspace: &Workspace, args: &Value) -> Result<String> {
     // Models do send `*.csv` here, and what they mean is clear.
-    if query.contains('*') {
-        return by_glob(jail, start, Some(query));
-    }
+    let query = comparable(&optional_text(args, "query")?.unwrap_or_default());
+    let (pattern, words) = if query.contains('*') { (&*query, "") } else { ("*", &*query) };
 
-    let mut files = by_glob(jail, start, None)?;
-    for word in query.split_whitespace() {
-        files.retain(|file| file.name.to_lowercase().contains(word));
+    let mut search = Search::new(workspace, args)?.only(pattern)?;
+    for word in words.split_whitespace() {
+        search.found.retain(|file| comparable(&file.name).contains(word));
     }
-    Ok(files)
+    search.show(workspace, args)
 }
 
-/// The files below `start` that match `glob`, in any letter case. A glob with no `/` is tried on
-/// the file's own name. One with a `/` may count from `start` or from the workspace.
-pub fn by_glob(jail: &Jail, start: &str, glob: Option<String>) -> Result<Vec<Entry>> {
-    let mut files = walk_project(jail, start, true)?;
-    files.retain(|entry| !entry.is_dir);
+/// All that is below the call's `path`.
+pub struct Search {
+    pub found: Vec<Entry>,
+    /// Silence would tell the model that what we did not look at holds nothing.
+    pub left_out: Vec<String>,
+    start: String,
+}
 
-    let Some(glob) = glob else { return Ok(files) };
-    if glob.starts_with('/') || glob.starts_with("../") {
-        return Err(format!("{glob:?} starts outside the workspace. Use a relative pattern").into());
+impl Search {
+    pub fn new(workspace: &Workspace, args: &Value) -> Result<Search> {
+        let jail = &workspace.jail;
+        let start = jail.resolve(&optional_text(args, "path")?.unwrap_or_default())?;
+        let found = walk(jail, &jail.name_of(&start), true)?;
+        Ok(Search { left_out: left_out(jail, &start, &found), found, start: jail.name_of(&start) })
     }
-    let whole_path = if glob.contains('/') { glob } else { format!("**/{glob}") };
-    let mut builder = GlobBuilder::new(whole_path.trim_start_matches("./"));
-    builder.literal_separator(true).case_insensitive(true);
-    let glob = builder.build().map_err(|error| format!("{error}. Use a simpler pattern"))?;
-    let matcher = glob.compile_matcher();
 
-    let folder = resolve(jail, start)?;
-    files.retain(|file| {
-        let from_start = file.path.strip_prefix(&folder).unwrap_or(&file.path);
-        matcher.is_match(&file.name) || matcher.is_match(from_start)
-    });
-    Ok(files)
+    /// Keeps the files that match `glob`, in any letter case. A glob with no `/` is tried on the
+    /// file's own name. One with a `/` may count from `path` or from the workspace.
+    pub fn only(mut self, glob: &str) -> Result<Search> {
+        if glob.starts_with('/') || glob.starts_with("../") {
+            return Err(format!("{glob:?} starts outside the workspace. Make it relative").into());
+        }
+        let glob = comparable(&if glob.contains('/') { glob.into() } else { format!("**/{glob}") });
+        let glob = GlobBuilder::new(glob.trim_start_matches("./")).literal_separator(true).build();
+        let matcher = glob?.compile_matcher();
+
+        self.found.retain(|entry| {
+            let from_start = entry.name.strip_prefix(&self.start).unwrap_or(&entry.name);
+            let names = [&entry.name, from_start.trim_start_matches('/')];
+            !entry.is_dir && names.iter().any(|name| matcher.is_match(comparable(name)))
+        });
+        Ok(self)
+    }
+
+    fn show(&self, workspace: &Workspace, args: &Value) -> Result<String> {
+        let line = |entry: &Entry| format!("{}{}", entry.name, if entry.is_dir { "/" } else { "" });
+        let room = workspace.cap.saturating_sub(ROOM_FOR_NOTES);
+        let names = page(self.found.iter().map(line), args, room)?;
+        let names = if names.is_empty() { "No files.".to_string() } else { names };
+        Ok(names + &note("Not searched", &self.left_out))
+    }
+}
+
+/// A last line that names these files, if there are any.
+pub fn note(label: &str, names: &[String]) -> String {
+    match names.len() {
+        0 => String::new(),
+        count => format!("\n[{label} ({count}): {}]", clip(&names.join(", "), 250)),
+    }
+}
+
+/// In lower case, and with each accent joined to its letter.
+fn comparable(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }

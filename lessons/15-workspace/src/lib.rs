@@ -1,48 +1,39 @@
-//! The file tools of a working agent: find a file, read a page of it, and change a few lines.
+//! The core's file tools, with what work on a project needs: search, line numbers and diffs.
 //!
-//! Read `edit.rs` first. [`add_tools`] adds all eight tools, and [`preview()`] says what a call
-//! would change.
+//! Read `edit.rs` first. [`add_tools`] adds the tools, and [`preview()`] says what a call would
+//! change.
 
-mod change;
+mod diff;
 mod draft;
 mod edit;
-mod endings;
-mod file_io;
 mod find;
 mod grep;
 mod patch;
-mod paths;
+mod policy;
 mod preview;
 mod read;
-mod search;
-mod text;
+mod workspace;
 mod write;
 
-pub use lesson_common::{args, paging::page};
-pub use paths::resolve;
-pub use preview::preview;
+pub use policy::project_jail;
+pub use preview::{changed_paths, preview};
 
-use miniagent::{Jail, Registry, executor::OUTPUT_CAP};
+use miniagent::{Jail, Registry};
+use workspace::Workspace;
 
-/// Adds `read_file`, `write_file`, `edit_file`, `apply_patch`, `list_dir`, `find_files`, `glob`
+/// Adds the core's file tools, extends four of them, and adds `apply_patch`, `find_files`, `glob`
 /// and `grep`. Their pages fit the registry's `output_cap`, so set that first.
 pub fn add_tools(tools: &mut Registry, jail: &Jail) {
-    let cap = tools.output_cap.unwrap_or(OUTPUT_CAP);
-    let workspace = Workspace { jail: jail.clone(), cap };
-    tools.add(read::ReadFile(workspace.clone()));
-    tools.add(write::WriteFile(workspace.clone()));
-    tools.add(edit::EditFile(workspace.clone()));
-    tools.add(patch::ApplyPatch(workspace.clone()));
-    tools.add(find::Find::InFolder(workspace.clone()));
-    tools.add(find::Find::ByWords(workspace.clone()));
-    tools.add(find::Find::ByGlob(workspace.clone()));
-    tools.add(grep::Grep(workspace));
-}
+    let workspace = Workspace::new(project_jail(jail), tools.output_cap);
+    tools.by_name.extend(workspace.core.by_name.clone());
 
-/// What every tool here holds.
-#[derive(Clone)]
-struct Workspace {
-    jail: Jail,
-    /// The most bytes of one result that the model sees.
-    cap: usize,
+    tools.add(workspace.extend("read_file", &[("limit", "integer")], read::read_file));
+    tools.add(workspace.extend("write_file", &[], write::write_file));
+    tools.add(workspace.extend("edit_file", &[("replace_all", "boolean")], edit::edit_file));
+    tools.add(workspace.extend("list_dir", &[("recursive", "boolean")], find::list_dir));
+
+    tools.add(workspace.tool(patch::spec(), patch::apply_patch));
+    tools.add(workspace.tool(find::find_files_spec(), find::find_files));
+    tools.add(workspace.tool(find::glob_spec(), find::glob));
+    tools.add(workspace.tool(grep::spec(), grep::grep));
 }

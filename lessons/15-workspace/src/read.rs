@@ -1,45 +1,65 @@
 //! `read_file`: a page of a file, with line numbers.
 
-use crate::{Workspace, endings, paths::resolve, text::read_text};
-use lesson_common::args::{PATH, optional_number, with_synonyms};
-use lesson_common::paging::{Page, part};
-use miniagent::{Result, Tool, Value, json, tool::text_arg};
+use crate::workspace::Workspace;
+use lesson_common::paging::{page, part};
+use miniagent::tool::{number_arg, text_arg};
+use miniagent::tools::files::read::{LARGEST_FILE, check_is_text, plain_line_ends};
+use miniagent::{Result, Value, executor::OUTPUT_CAP};
+use std::{fs, path::Path};
 
-pub struct ReadFile(pub Workspace);
+pub const SAVE_AS_UTF8: &str = "Ask the user to save it as UTF-8 (in Excel, as \"CSV UTF-8\")";
+/// Bytes of a page that are set aside for the notes after a line that is cut.
+const ROOM_FOR_NOTES: usize = 300;
 
-impl Tool for ReadFile {
-    fn spec(&self) -> Value {
-        json!({"name": "read_file", "description": "Read a text, CSV or code file.",
-            "parameters": {"type": "object", "required": ["path"], "properties": {
-                "path": {"type": "string", "description": "The file's name"},
-                "offset": {"type": "integer", "description": "First line, from 1"},
-                "limit": {"type": "integer", "description": "How many lines"},
-                "column": {"type": "integer", "description": "To continue a cut line"}}}})
+pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
+    let name = text_arg(args, "path")?;
+    let path = workspace.jail.resolve(&name)?;
+    if !path.is_file() {
+        return workspace.core.find("read_file")?.call(args); // its error lists the right names
+    }
+    if check_is_text(&path).is_err() {
+        let advice = "If you have a tool to read a document, call it now with the same `path`";
+        return Err(format!("{name} is not plain text. {advice}").into());
     }
 
-    fn call(&self, args: &Value) -> Result<String> {
-        let args = with_synonyms(args, &[PATH, ("offset", &["start_line"])]);
-        let name = text_arg(&args, "path")?;
-        let first = optional_number(&args, "offset")?.unwrap_or(1).max(1);
-        let column = optional_number(&args, "column")?.unwrap_or(0);
-
-        let text = read_text(&resolve(&self.0.jail, &name)?, &name)?;
-        if text.is_empty() {
-            return Ok("(empty file)".to_string());
-        }
-
-        let mut page = Page::new(&args, self.0.cap)?;
-        for (index, line) in endings::plain(&text).lines().enumerate() {
-            let number = index + 1;
-            let from = if number == first { column } else { 0 };
-            page.push(&numbered(number, line, from, self.0.cap / 2));
-        }
-        page.finish()
+    let (text, has_bad_bytes) = text_of(&path).map_err(|error| format!("{name}: {error}"))?;
+    if has_bad_bytes {
+        return Err(format!("{name} is not UTF-8 text. {SAVE_AS_UTF8}").into());
+    }
+    if text.is_empty() {
+        return Ok("(empty)".to_string());
     }
 
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
+    let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
+    let column = number_arg(args, "column")?.unwrap_or(0);
+    let room = workspace.cap.saturating_sub(ROOM_FOR_NOTES);
+    let lines = (1..).zip(text.lines()).map(|(number, line)| {
+        numbered(number, line, if number == first { column } else { 0 }, room)
+    });
+    page(lines, args, workspace.cap)
+}
+
+/// A file's text with `\n` after each line, and whether it had bytes that are no text.
+/// A byte order mark says if the file is UTF-16.
+pub fn text_of(path: &Path) -> Result<(String, bool)> {
+    if path.metadata()?.len() > LARGEST_FILE {
+        return Err(format!("too large: over {} MB", LARGEST_FILE / 1_000_000).into());
     }
+    let bytes = fs::read(path)?;
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err("binary, or UTF-16 that must be saved as UTF-8".into());
+    }
+    Ok((plain_line_ends(&text), has_bad_bytes))
+}
+
+/// Whether one call of `read_file` shows all of this text.
+pub fn fits_one_page(text: &str) -> bool {
+    let mut bytes = 0;
+    for (number, line) in (1..).zip(plain_line_ends(text).lines()) {
+        bytes += numbered(number, line, 0, usize::MAX).len() + 1;
+    }
+    bytes <= OUTPUT_CAP - ROOM_FOR_NOTES
 }
 
 /// At most `room` bytes of a line, starting `from` bytes in.

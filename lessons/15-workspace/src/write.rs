@@ -1,48 +1,24 @@
-//! `write_file`: make a file, or replace all of its text.
+//! `write_file`. The core refuses to write over a file that is longer than a page, since the model
+//! may have seen only that page. Line numbers take room, so here a page holds less.
 
-use crate::draft::{Draft, take_turn};
-use crate::{Workspace, endings, text::BOM};
-use lesson_common::args::{PATH, Synonyms, with_synonyms};
-use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
+use crate::{read::fits_one_page, workspace::Workspace};
+use miniagent::tools::files::{change, rewrite};
+use miniagent::{Result, Value, tool::text_arg};
 
-const CONTENT: Synonyms = ("content", &["contents", "text", "file_text", "data"]);
-
-pub struct WriteFile(pub Workspace);
-
-impl Tool for WriteFile {
-    fn spec(&self) -> Value {
-        json!({"name": "write_file", "description": "Create a text file, or replace all its text.",
-            "parameters": {"type": "object", "required": ["path", "content"], "properties": {
-                "path": {"type": "string", "description": "The file's name"},
-                "content": {"type": "string"}}}})
+pub fn write_file(workspace: &Workspace, args: &Value) -> Result<String> {
+    let name = text_arg(args, "path")?;
+    let path = workspace.jail.resolve(&name)?;
+    if !path.is_file() {
+        return workspace.core.find("write_file")?.call(args);
     }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        let _turn = take_turn();
-        let draft = plan(&self.0.jail, args)?;
-        draft.save()?;
-
-        let change = &draft.changes[0];
-        let bytes = change.after.as_deref().unwrap_or_default().len();
-        Ok(format!("Wrote {bytes} bytes to {}", change.name))
-    }
+    let done = change::update(&workspace.jail, &path, |old| written(old, args))?;
+    Ok(format!("{name}: {done}"))
 }
 
-pub fn plan(jail: &Jail, args: &Value) -> Result<Draft> {
-    let args = with_synonyms(args, &[PATH, CONTENT]);
-    let name = text_arg(&args, "path")?;
-    let mut content = text_arg(&args, "content")?;
-
-    // The model cannot see the old file's line endings or byte order mark, so we keep them.
-    let mut draft = Draft::new(jail);
-    let old = draft.read(&name).unwrap_or_default();
-    if !content.contains('\r') {
-        content = content.replace('\n', endings::usual(&old));
+pub fn written(old: &str, args: &Value) -> Result<String> {
+    if !fits_one_page(old) {
+        let problem = "it is longer than one page, so writing it whole would lose text";
+        return Err(format!("{problem}. Use edit_file to change a part of it").into());
     }
-    if old.starts_with(BOM) && !content.starts_with(BOM) {
-        content.insert(0, BOM);
-    }
-
-    draft.write(&name, content)?;
-    Ok(draft)
+    rewrite::written(old, args)
 }

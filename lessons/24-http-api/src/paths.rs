@@ -2,11 +2,12 @@
 //! the model can open: `.gitignore`, but not `.env`.
 
 use crate::{ApiError, error::ApiResult};
-use miniagent::Jail;
+use miniagent::{Jail, files::real_path};
 use std::path::{Path, PathBuf};
 
 pub fn resolve(jail: &Jail, name: &str) -> ApiResult<PathBuf> {
-    lesson_workspace::resolve(jail, name).map_err(|error| bad_path(error.to_string()))
+    let path = lesson_workspace::project_jail(jail).resolve(name);
+    Ok(real_path(&path.map_err(|error| bad_path(error.to_string()))?))
 }
 
 pub fn existing(jail: &Jail, name: &str) -> ApiResult<PathBuf> {

@@ -56,6 +56,15 @@ pub fn flag(args: &Value, name: &str) -> Result<bool> {
     }
 }
 
+/// A list. Models also send one as a string that holds its JSON.
+pub fn list(args: &Value, name: &str) -> Result<Vec<Value>> {
+    let items = match &args[name] {
+        Value::String(text) => serde_json::from_str(text),
+        value => serde_json::from_value(value.clone()),
+    };
+    Ok(items.or(Err(format!("give `{name}` as a JSON list")))?)
+}
+
 fn is_left_out(value: &Value) -> bool {
     value.is_null() || value == ""
 }

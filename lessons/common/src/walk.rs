@@ -2,7 +2,8 @@
 
 use ignore::WalkBuilder;
 use miniagent::{Jail, Result};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 /// Far more than a large project has, and few enough to hold in memory.
 const MAX_ENTRIES: usize = 500_000;
@@ -21,31 +22,20 @@ pub struct Entry {
 /// What is in the folder `start` (`"."` is the workspace), sorted by name. `recursive` includes
 /// its subfolders. If `start` is a file, the result is that one file.
 ///
-/// Left out are dot-files, links, pipes, devices, the contents of folders that cannot be read, and
-/// whatever a `.gitignore` in the workspace names, unless `start` itself is such a folder.
-/// No file is opened, so binary files are listed like any other.
+/// Left out are links, pipes, devices, whatever the jail closes, and whatever a `.gitignore` in the
+/// workspace names, unless that is `start` itself. No file is opened.
 pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
-    let is_closed = |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-    walk_with(jail, &jail.resolve(start)?, recursive, is_closed)
-}
-
-/// Whether a path, counted from the workspace, is left out.
-type IsClosed = fn(&Path) -> bool;
-
-/// The same as [`walk`], with another rule for dot-files. `start` has passed that rule.
-pub fn walk_with(jail: &Jail, start: &Path, recursive: bool, rule: IsClosed) -> Result<Vec<Entry>> {
-    let name = name_of(jail, start);
-    let missing = |error| format!("cannot open {name:?}: {error}. Call again without `path`");
-    let start = start.canonicalize().map_err(missing)?;
+    let missing = |error| format!("cannot open {start:?}: {error}. Call again without `path`");
+    let start = jail.resolve(start)?.canonicalize().map_err(missing)?;
     if start.is_dir() {
         start.read_dir().map_err(missing)?; // so that a locked folder does not look empty
     }
 
     // Coming down from the top picks up each .gitignore on the way to `start`.
-    let mut entries = walk_from(jail, &jail.root, &start, recursive, rule)?;
+    let mut entries = walk_from(jail, &jail.root, &start, recursive)?;
     if entries.is_empty() {
         // `start` is itself ignored, but it was asked for by name.
-        entries = walk_from(jail, &start, &start, recursive, rule)?;
+        entries = walk_from(jail, &start, &start, recursive)?;
     }
 
     entries.retain(|entry| !(entry.is_dir && entry.path == start));
@@ -54,13 +44,7 @@ pub fn walk_with(jail: &Jail, start: &Path, recursive: bool, rule: IsClosed) -> 
 }
 
 /// `start` and what is in it, as reached from the folder `top`.
-fn walk_from(
-    jail: &Jail,
-    top: &Path,
-    start: &Path,
-    recursive: bool,
-    is_closed: IsClosed,
-) -> Result<Vec<Entry>> {
+fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<Vec<Entry>> {
     let start_depth = start.strip_prefix(top)?.components().count();
     let mut walker = WalkBuilder::new(top);
     // Only the workspace's own rules count, whether or not it is a git repository.
@@ -68,11 +52,11 @@ fn walk_from(
     walker.follow_links(false).hidden(false);
     walker.max_depth(if recursive { None } else { Some(start_depth + 1) });
 
-    let root = jail.root.clone();
+    let rules = jail.clone();
     let goal = start.to_path_buf();
     walker.filter_entry(move |found| {
         let on_the_way = found.depth() > start_depth || goal.starts_with(found.path());
-        on_the_way && found.path().strip_prefix(&root).is_ok_and(|inside| !is_closed(inside))
+        on_the_way && !rules.is_closed(found.path())
     });
 
     let mut entries = Vec::new();
@@ -84,14 +68,33 @@ fn walk_from(
         if entries.len() > MAX_ENTRIES {
             return Err(format!("there are over {MAX_ENTRIES} files. Give a smaller `path`").into());
         }
-        let name = name_of(jail, found.path());
+        let name = jail.name_of(found.path());
         entries.push(Entry { path: found.into_path(), name, is_dir: kind.is_dir() });
     }
     Ok(entries)
 }
 
-/// The path from the workspace, with `/` between its parts, for showing.
-pub fn name_of(jail: &Jail, path: &Path) -> String {
-    let inside = path.strip_prefix(&jail.root).unwrap_or(path);
-    inside.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+/// What a recursive walk from `start` passed by, each with the reason. Folders come first.
+/// What the jail closes is not named.
+pub fn left_out(jail: &Jail, start: &Path, found: &[Entry]) -> Vec<String> {
+    let start = miniagent::files::real_path(start);
+    let seen: HashSet<&Path> = found.iter().map(|entry| entry.path.as_path()).collect();
+    let subfolders = found.iter().filter(|entry| entry.is_dir).map(|entry| &entry.path);
+
+    let mut names = Vec::new();
+    for folder in subfolders.chain(start.is_dir().then_some(&start)) {
+        let Ok(inside) = folder.read_dir() else {
+            names.push(format!("{}/ (unreadable)", jail.name_of(folder)));
+            continue;
+        };
+        for path in inside.flatten().map(|entry| entry.path()) {
+            if !seen.contains(path.as_path()) && !jail.is_closed(&path) {
+                let slash = if path.is_dir() { "/" } else { "" };
+                let reason = if path.is_symlink() { "a link" } else { "ignored" };
+                names.push(format!("{}{slash} ({reason})", jail.name_of(&path)));
+            }
+        }
+    }
+    names.sort_by_key(|name| (!name.contains("/ ("), name.clone()));
+    names
 }

@@ -9,7 +9,10 @@ const OPEN: [&str; 5] = [
     "web/.eslintrc.json",
 ];
 
-const CLOSED: [&str; 10] = [
+const CLOSED: [&str; 13] = [
+    "prod.env",
+    "keys/credentials.json",
+    "keys/server.PEM",
     ".env",
     ".env.local",
     ".git/config",
@@ -30,12 +33,17 @@ fn ordinary_dot_files_can_be_written_edited_read_and_found() {
         shop.call("edit_file", json!({"path": path, "old_text": "sen", "new_text": "mat"}));
         assert_eq!(shop.call("read_file", json!({"path": path})), "1| matcha");
     }
-    assert_eq!(shop.call("grep", json!({"pattern": "matcha"})), OPEN.join("\n"));
+    assert_eq!(
+        shop.call("grep", json!({"pattern": "matcha", "output_mode": "files_with_matches"})),
+        OPEN.join("\n")
+    );
     assert_eq!(shop.call("find_files", json!({})), OPEN.join("\n"));
+
+    assert_eq!(shop.call("list_dir", json!({"path": "keys"})), "(empty)");
 
     // Other lessons index what this function finds, and it leaves out every dot-file.
     let entries = lesson_common::walk::walk(&shop.jail, ".", true).unwrap();
-    assert_eq!(Vec::from_iter(entries.iter().map(|entry| &entry.name)), ["web"]);
+    assert_eq!(Vec::from_iter(entries.iter().map(|entry| &entry.name)), ["keys", "web"]);
 }
 
 #[test]
@@ -43,7 +51,8 @@ fn secrets_and_the_inside_of_git_stay_closed() {
     let shop = Shop::with(&CLOSED.map(|name| (name, "secret")));
     for path in CLOSED {
         for tool in ["read_file", "write_file", "list_dir", "grep"] {
-            shop.refuses(tool, json!({"path": path, "content": "x", "pattern": "s"}), "closed");
+            let args = json!({"path": path, "content": "x", "pattern": "s"});
+            shop.refuses(tool, shop.only_known(tool, &args), "closed");
         }
         assert_eq!(shop.text(path), "secret");
     }

@@ -9,6 +9,9 @@ fn edit(old: &str, new: &str) -> Value {
 fn an_edit_changes_only_what_it_quotes_and_shows_a_diff() {
     let shop = Shop::with(&[("f", "a\n绿茶\nc\n")]);
     let diff = shop.call("edit_file", edit("绿", "$0 红"));
+    let (said, diff) = diff.split_once('\n').unwrap();
+    assert!(said.contains("replaced 1 line") && said.contains(".miniagent-copies/"), "{said}");
+    assert_eq!(shop.copies(), ["a\n绿茶\nc\n"]);
     assert_eq!(diff, "--- f\n+++ f\n@@ -1,3 +1,3 @@\n a\n-绿茶\n+$0 红茶\n c");
     assert_eq!(shop.text("f"), "a\n$0 红茶\nc\n");
 }
@@ -33,10 +36,10 @@ fn an_ambiguous_quote_is_refused_with_its_lines_unless_all_are_wanted() {
     let shop = Shop::with(&[("f", "due\r\npaid\r\ndue\r\n")]);
     shop.refuses("edit_file", edit("due", "late"), "lines 1, 3.");
     assert_eq!(shop.text("f"), "due\r\npaid\r\ndue\r\n");
-    let mut all = edit("due\n", "late\n");
-    all["replace_all"] = json!(true);
+    let mut all = edit("due\n", "$0\n");
+    all["replace_all"] = json!("true");
     shop.call("edit_file", all);
-    assert_eq!(shop.text("f"), "late\r\npaid\r\nlate\r\n");
+    assert_eq!(shop.text("f"), "$0\r\npaid\r\n$0\r\n");
 }
 
 #[test]
@@ -89,16 +92,21 @@ fn edits_made_at_once_are_all_kept() {
 
 #[cfg(unix)]
 #[test]
-fn a_write_swaps_in_a_whole_file_with_the_same_permissions() {
-    use std::{fs, io::read_to_string, os::unix::fs::PermissionsExt};
+fn a_change_keeps_links_and_permissions() {
+    use std::{fs, os::unix::fs::PermissionsExt};
     let write = json!({"path": "f", "content": "new"});
-    for (tool, args) in [("edit_file", edit("old", "new")), ("write_file", write)] {
+    let patch = json!({"path": "f", "action": "replace", "old_text": "old", "new_text": "new"});
+    let patch = json!({"edits": [patch]});
+    for (tool, args) in
+        [("edit_file", edit("old", "new")), ("write_file", write), ("apply_patch", patch)]
+    {
         let shop = Shop::with(&[("f", "old")]);
         fs::set_permissions(shop.path("f"), fs::Permissions::from_mode(0o750)).unwrap();
-        let reader = fs::File::open(shop.path("f")).unwrap();
+        fs::hard_link(shop.path("f"), shop.path("twin")).unwrap();
         shop.call(tool, args);
-        assert_eq!([read_to_string(reader).unwrap(), shop.text("f")], ["old", "new"]);
+        assert_eq!([shop.text("f"), shop.text("twin")], ["new", "new"]);
         assert_eq!(shop.path("f").metadata().unwrap().permissions().mode() & 0o777, 0o750);
+        assert_eq!(shop.copies(), ["old"]);
     }
 }
 
@@ -111,7 +119,11 @@ fn a_file_with_bare_cr_endings_is_read_searched_and_edited_like_any_other() {
         ("edit_file", edit("b", "x")),
         ("edit_file", edit("a\nb", "x\ny\nz")),
     ] {
-        assert_eq!(mac.call(tool, args.clone()), plain.call(tool, args));
+        let seen = |shop: &Shop| {
+            let result = shop.call(tool, args.clone());
+            result.lines().filter(|line| !line.contains("copy")).collect::<Vec<_>>().join("\n")
+        };
+        assert_eq!(seen(&mac), seen(&plain));
     }
     assert_eq!(mac.text("f"), "x\ry\rz\rc\rb\r");
 }
@@ -122,8 +134,8 @@ fn a_rewritten_file_keeps_its_line_endings_and_byte_order_mark() {
         ("\u{feff}a\r\nb\r\n", "x\ny\n", "\u{feff}x\r\ny\r\n"),
         ("a\r\n", "x\r\ny\r\n", "x\r\ny\r\n"),
         ("a\rb\r", "x\ny\n", "x\ry\r"),
-        ("a\n", "x\r\n", "x\r\n"),
-        ("a\0b", "x\n", "x\n"),
+        ("a\n", "x\r\n", "x\n"),
+        ("a\0b", "x\n", "a\0b"),
     ] {
         let shop = Shop::with(&[("f", before)]);
         shop.call("write_file", json!({"path": "f", "content": content}));
@@ -132,15 +144,10 @@ fn a_rewritten_file_keeps_its_line_endings_and_byte_order_mark() {
 }
 
 #[test]
-fn the_names_that_other_agents_give_the_arguments_are_understood() {
-    let shop = Shop::with(&[]);
-    shop.call("write_file", json!({"filename": "d/f", "text": "a\nb\n"}));
-    let whole_path = shop.path("d/f");
-    shop.call("edit_file", json!({"file_path": whole_path, "old_string": "a", "new_string": "x"}));
-    let edits = json!([{"file": "d/f", "action": "delete", "old_string": "b\n"}]);
-    shop.call("apply_patch", json!({"edits": edits}));
-
-    assert_eq!(shop.call("read_file", json!({"file": "d/f"})), "1| x");
-    assert_eq!(shop.call("list_dir", json!({"directory": "d"})), "d/f");
-    assert_eq!(shop.call("grep", json!({"query": "X", "ignore_case": true})), "d/f");
+fn a_file_that_takes_two_pages_only_for_its_line_numbers_is_not_written_over() {
+    let text = "1,due\n".repeat(1000);
+    let shop = Shop::with(&[("f", &text)]);
+    assert!(shop.call("read_file", json!({"path": "f"})).contains("For more, use offset="));
+    shop.refuses("write_file", json!({"path": "f", "content": "1,paid\n"}), "edit_file");
+    assert_eq!(shop.text("f"), text);
 }

@@ -43,6 +43,23 @@ impl Shop {
         run_call(&self.tools, &ToolCall::new(tool, args)).text
     }
 
+    /// `args`, without those that this tool does not take.
+    fn only_known(&self, tool: &str, args: &Value) -> Value {
+        let spec = self.tools.by_name[tool].spec();
+        let mut args = args.as_object().unwrap().clone();
+        args.retain(|name, _| spec["parameters"]["properties"].get(name).is_some());
+        json!(args)
+    }
+
+    /// The text of each copy that the tools have kept, oldest first.
+    fn copies(&self) -> Vec<String> {
+        let folder = self.path(miniagent::tools::files::copies::FOLDER).read_dir().unwrap();
+        let mut paths = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+        paths.retain(|path| !path.ends_with(".gitignore"));
+        paths.sort();
+        paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+    }
+
     #[track_caller]
     fn refuses(&self, tool: &str, args: Value, cause: &str) {
         let seen = self.call(tool, args);
@@ -55,7 +72,18 @@ fn only_the_tools_that_can_change_a_file_need_approval() {
     let tools = Shop::with(&[]).tools;
     let mut writers = Vec::from_iter(tools.by_name.keys());
     writers.retain(|name| !tools.only_reads(&ToolCall::new(name, json!({}))));
-    assert_eq!(writers, ["apply_patch", "edit_file", "write_file"]);
+    assert_eq!(
+        writers,
+        [
+            "append_file",
+            "apply_patch",
+            "create_directory",
+            "delete_file",
+            "edit_file",
+            "move_file",
+            "write_file"
+        ]
+    );
     for (dry_run, reads) in [(json!(true), true), (json!("false"), false), (json!(1), false)] {
         let call = ToolCall::new("apply_patch", json!({"dry_run": dry_run}));
         assert_eq!(tools.only_reads(&call), reads);
@@ -74,10 +102,21 @@ fn every_tool_stays_in_the_jail() {
     }
     for path in paths {
         let args = json!({"path": path, "content": "x", "old_text": "secret", "new_text": "x",
-            "pattern": "s", "edits": [{"path": path, "action": "delete"}]});
+            "source": path, "pattern": "s", "edits": [{"path": path, "action": "delete"}]});
         for tool in shop.tools.by_name.keys() {
-            shop.refuses(tool, args.clone(), "inside the workspace");
+            shop.refuses(tool, shop.only_known(tool, &args), "inside the workspace");
         }
     }
     assert_eq!([shop.text(".env"), shop.text("../private")], ["secret", "secret"]);
+}
+
+#[test]
+fn every_tool_of_the_core_is_there_with_all_its_arguments() {
+    let shop = Shop::with(&[]);
+    let mut core = Registry::default();
+    miniagent::tools::files::add_tools(&mut core, &shop.jail);
+    for spec in core.specs() {
+        let arguments = &spec["parameters"]["properties"];
+        assert_eq!(&shop.only_known(spec["name"].as_str().unwrap(), arguments), arguments);
+    }
 }

@@ -17,7 +17,7 @@ fn good_edits() -> Vec<Value> {
 #[track_caller]
 fn assert_untouched(shop: &Shop) {
     assert_eq!([shop.text("menu"), shop.text("old")], ["sencha\nassam\n", "gone\n"]);
-    assert_eq!(shop.jail.root.read_dir().unwrap().count(), 2);
+    assert_eq!(shop.call("list_dir", json!({})), "menu\nold");
 }
 
 #[test]
@@ -26,7 +26,8 @@ fn a_patch_adds_replaces_and_deletes_and_a_dry_run_shows_the_same_diff() {
     let preview = shop.call("apply_patch", json!({"edits": good_edits(), "dry_run": true}));
     assert_untouched(&shop);
     let diff = shop.call("apply_patch", json!({"edits": good_edits()}));
-    assert_eq!(preview, format!("Dry run: nothing was changed.\n{diff}"));
+    assert!(diff.ends_with(preview.strip_prefix("Dry run: nothing was changed.").unwrap()));
+    assert_eq!(shop.copies(), ["sencha\nassam\n", "gone\n"]);
     assert!(diff.contains("-sencha\n-assam\n+matcha\n--- old\n+++ /dev/null"), "{diff}");
     assert_eq!([shop.text("menu"), shop.text("new/note")], ["matcha\n", "hello\n"]);
     assert!(!shop.path("old").exists());
@@ -37,10 +38,12 @@ fn one_bad_edit_stops_them_all() {
     let shop = shop();
     for (bad, cause) in [
         (json!({"path": "menu", "action": "add", "new_text": "x"}), "already exists"),
-        (json!({"path": "menu", "action": "replace", "new_text": "x"}), "`old_text` is empty"),
+        (json!({"path": "menu", "action": "replace", "new_text": "x"}), "`old_text` is missing"),
         (json!({"path": "menu", "action": "delete", "old_text": "sencha"}), "not in the file"),
         (json!({"path": "old", "action": "delete"}), "no file"),
         (json!({"path": "menu", "action": "rename"}), "Use one of"),
+        (json!({"path": "menu", "action": "delete", "old_string": "matcha"}), "no argument"),
+        (json!({"path": "a.docx", "action": "add", "new_text": "x"}), "plain text"),
         (json!("menu"), "Edit 5: `path` is missing"),
     ] {
         shop.refuses("apply_patch", json!({"edits": ([good_edits(), vec![bad]].concat())}), cause);
@@ -78,4 +81,14 @@ fn a_delete_that_quotes_in_the_wrong_argument_does_not_take_the_file() {
     let edits = json!([{"path": "f", "action": "delete", "new_text": "assam\n"}]);
     shop.refuses("apply_patch", json!({"edits": edits}), "`old_text`");
     assert_eq!(shop.text("f"), "assam\nsencha\n");
+}
+
+#[test]
+fn a_list_sent_as_a_string_is_understood_and_line_ends_are_kept() {
+    let shop = Shop::with(&[("f", "\u{feff}a\r\nb\r\n")]);
+    let edits =
+        json!([{"path": "f", "action": "replace", "old_text": "a\n", "new_text": "x\ny\n"}]);
+    shop.call("apply_patch", json!({"edits": edits.to_string(), "dry_run": "False"}));
+    assert_eq!(shop.text("f"), "\u{feff}x\r\ny\r\nb\r\n");
+    shop.refuses("apply_patch", json!({"edits": "f"}), "list");
 }

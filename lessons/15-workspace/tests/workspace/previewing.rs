@@ -1,11 +1,9 @@
 use crate::Shop;
-use lesson_workspace::preview;
-use miniagent::{Result, ToolCall, Value, json, tools::file_io::FileIo};
+use lesson_workspace::{changed_paths, preview};
+use miniagent::{Result, ToolCall, Value, json};
 
 fn shop() -> Shop {
-    let mut shop = Shop::with(&[("menu", "sencha\nassam\n"), ("old/note", "gone\n")]);
-    shop.tools.add(FileIo(shop.jail.clone()));
-    shop
+    Shop::with(&[("menu", "sencha\nassam\n"), ("old/note", "gone\n"), ("logo.png", "\0\0")])
 }
 
 fn look(shop: &Shop, tool: &str, args: &Value) -> Result<Option<String>> {
@@ -14,13 +12,12 @@ fn look(shop: &Shop, tool: &str, args: &Value) -> Result<Option<String>> {
 
 #[test]
 fn a_preview_gives_the_diff_and_changes_nothing() {
-    let edit = json!({"path": "menu", "action": "replace", "old_text": "assam", "new_text": "x"});
-    let write = json!({"action": "write", "filename": "./menu", "content": "sencha\nx\n"});
+    let edit = json!({"path": "menu", "old_text": "assam", "new_text": "x"});
+    let patch = json!({"path": "menu", "action": "replace", "old_text": "assam", "new_text": "x"});
     for (tool, args) in [
         ("edit_file", &edit),
-        ("apply_patch", &json!({"edits": [edit]})),
-        ("write_file", &write),
-        ("file_io", &write),
+        ("apply_patch", &json!({"edits": [patch]})),
+        ("write_file", &json!({"path": "./menu", "content": "sencha\nx\n"})),
     ] {
         let shop = shop();
         let seen = look(&shop, tool, args).unwrap().unwrap();
@@ -33,19 +30,25 @@ fn a_preview_gives_the_diff_and_changes_nothing() {
 }
 
 #[test]
-fn every_writing_action_of_file_io_has_a_preview() {
-    for (args, wanted) in [
-        (json!({"action": "append", "filename": "menu", "content": "x\n"}), " assam\n+x\n"),
-        (json!({"action": "append", "filename": "new", "content": "x\n"}), "--- /dev/null\n"),
-        (json!({"action": "delete", "filename": "old/note"}), "+++ /dev/null\n"),
-        (json!({"action": "move", "filename": "menu", "destination": "m"}), r#""menu" to "m""#),
-        (json!({"action": "move", "filename": "menu", "destination": "old"}), r#"to "old/menu""#),
-        (json!({"action": "mkdir", "filename": "new"}), r#"mkdir "new""#),
+fn every_tool_that_changes_files_has_a_preview_and_names_its_paths() {
+    let add = |path| json!({"path": path, "action": "add", "new_text": "x"});
+    let to = |destination| json!({"source": "menu", "destination": destination});
+    for (tool, args, wanted, paths) in [
+        ("append_file", json!({"path": "menu", "content": "x"}), " assam\n+x\n", "menu"),
+        ("write_file", json!({"path": ".keep", "content": "x"}), "--- /dev/null\n", ".keep"),
+        ("delete_file", json!({"path": "old/note"}), "-gone\n", "old/note"),
+        ("delete_file", json!({"path": "logo.png"}), "2 bytes", "logo.png"),
+        ("move_file", to("m"), r#""menu" to "m""#, "menu m"),
+        ("move_file", to("old"), r#"to "old/menu""#, "menu old/menu"),
+        ("create_directory", json!({"path": "new"}), r#"folder "new""#, "new"),
+        ("apply_patch", json!({"edits": [add("a"), add("b")]}), "+++ b", "a b"),
     ] {
         let shop = shop();
-        let diff = look(&shop, "file_io", &args).unwrap().unwrap();
+        let diff = look(&shop, tool, &args).unwrap().unwrap();
         assert!(diff.contains(wanted), "{diff}");
-        assert!(!shop.call("file_io", args).starts_with("Error"));
+        let paths = Vec::from_iter(paths.split(' ').map(|name| shop.path(name)));
+        assert_eq!(changed_paths(&shop.jail, &ToolCall::new(tool, args.clone())), paths);
+        assert!(!shop.call(tool, args).starts_with("Error"));
     }
 }
 
@@ -55,30 +58,54 @@ fn a_preview_refuses_what_the_tool_refuses() {
         ("write_file", json!({"path": ".env", "content": "x"})),
         ("write_file", json!({"path": "old", "content": "x"})),
         ("write_file", json!({"path": "menu/inner", "content": "x"})),
+        ("write_file", json!({"path": "new.xlsx", "content": "x"})),
         ("write_file", json!({"path": "menu"})),
+        ("append_file", json!({"path": "none", "content": "x"})),
         ("edit_file", json!({"path": "menu", "old_text": "a", "new_text": "x"})),
         ("apply_patch", json!({"edits": [{"path": "none", "action": "delete"}]})),
-        ("file_io", json!({"action": "write", "filename": ".gitignore", "content": "x"})),
-        ("file_io", json!({"action": "write", "filename": "old", "content": "x"})),
-        ("file_io", json!({"action": "write", "filename": "menu"})),
-        ("file_io", json!({"action": "delete", "filename": "none"})),
-        ("file_io", json!({"action": "delete", "filename": "old"})),
-        ("file_io", json!({"action": "mkdir", "filename": "menu"})),
-        ("file_io", json!({"action": "move", "filename": "menu", "destination": "old/note"})),
+        ("delete_file", json!({"path": "none"})),
+        ("delete_file", json!({"path": "old"})),
+        ("create_directory", json!({"path": "menu"})),
+        ("move_file", json!({"source": "menu", "destination": "old/note"})),
+        ("move_file", json!({"source": "none", "destination": "new"})),
     ] {
         let shop = shop();
-        let reason = look(&shop, tool, &args).expect_err(&args.to_string()).to_string();
-        shop.refuses(tool, args, if tool == "file_io" { "" } else { &reason });
+        look(&shop, tool, &args).expect_err(&args.to_string());
+        shop.refuses(tool, args, "");
     }
 }
 
 #[test]
 fn a_call_that_changes_no_file_has_no_preview() {
+    let edits = json!([{"path": "menu", "action": "delete"}]);
     for (tool, args) in [
-        ("file_io", json!({"action": "list"})),
-        ("apply_patch", json!({"edits": [], "dry_run": true})),
+        ("read_file", json!({"path": "menu"})),
+        ("apply_patch", json!({"edits": edits, "dry_run": true})),
         ("exec", json!({"command": "ls"})),
     ] {
-        assert_eq!(look(&shop(), tool, &args).unwrap(), None);
+        let shop = shop();
+        assert_eq!(look(&shop, tool, &args).unwrap(), None);
+        assert!(changed_paths(&shop.jail, &ToolCall::new(tool, args)).is_empty());
     }
+}
+
+#[test]
+fn edits_in_a_very_long_line_give_a_short_diff_that_shows_each_of_them() {
+    let long = "绿茶,".repeat(150_000);
+    let short = "绿茶,".repeat(300);
+    let shop = Shop::with(&[
+        ("one", &format!("{long}due{long}")),
+        ("f", &format!("first\n{short}due{short}due{short}\n")),
+    ]);
+    for (path, edits) in [("one", 1), ("f", 2)] {
+        let args =
+            json!({"path": path, "old_text": "due", "new_text": "PAID", "replace_all": true});
+        let diff = look(&shop, "edit_file", &args).unwrap().unwrap();
+        assert!(diff.len() < 3000 && !diff.contains('\u{fffd}'), "{} bytes", diff.len());
+        assert_eq!([diff.matches(",due绿").count(), diff.matches(",PAID绿").count()], [edits; 2]);
+    }
+
+    // What is new is never left out.
+    let args = json!({"path": "f", "old_text": "first", "new_text": "x".repeat(5000)});
+    assert!(look(&shop, "edit_file", &args).unwrap().unwrap().contains(&"x".repeat(5000)));
 }

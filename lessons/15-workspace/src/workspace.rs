@@ -1,0 +1,59 @@
+//! Each tool here is a spec and a plain function. This file makes a `Tool` of the two.
+
+use lesson_common::args::flag;
+use miniagent::{Jail, Registry, Result, Tool, Value, executor::OUTPUT_CAP, json, tools::files};
+
+type Run = fn(&Workspace, &Value) -> Result<String>;
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub jail: Jail,
+    /// The most bytes of one result that the model sees.
+    pub cap: usize,
+    /// The core's file tools. Ours pass on a call to which they have nothing to add.
+    pub core: Registry,
+}
+
+impl Workspace {
+    pub fn new(jail: Jail, cap: Option<usize>) -> Workspace {
+        let mut core = Registry::default();
+        files::add_tools(&mut core, &jail);
+        Workspace { jail, cap: cap.unwrap_or(OUTPUT_CAP), core }
+    }
+
+    pub fn tool(&self, spec: Value, run: Run) -> impl Tool + 'static {
+        FileTool { spec, run, workspace: self.clone() }
+    }
+
+    /// A tool with the spec of the core's tool `name`, and more arguments: names and types.
+    pub fn extend(&self, name: &str, more: &[(&str, &str)], run: Run) -> impl Tool + 'static {
+        let mut spec = self.core.by_name[name].spec();
+        for (argument, kind) in more {
+            spec["parameters"]["properties"][argument] = json!({"type": kind});
+        }
+        self.tool(spec, run)
+    }
+}
+
+struct FileTool {
+    spec: Value,
+    run: Run,
+    workspace: Workspace,
+}
+
+impl Tool for FileTool {
+    fn spec(&self) -> Value {
+        self.spec.clone()
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        (self.run)(&self.workspace, args)
+    }
+
+    fn only_reads(&self, args: &Value) -> bool {
+        match self.spec["name"].as_str() {
+            Some("apply_patch") => flag(args, "dry_run").unwrap_or(false),
+            name => matches!(name, Some("read_file" | "list_dir" | "find_files" | "glob" | "grep")),
+        }
+    }
+}
