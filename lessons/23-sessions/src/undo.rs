@@ -69,7 +69,8 @@ impl Undo {
 
         let mut changes = Vec::new();
         for name in paths(call) {
-            let path = lesson_workspace::resolve(jail, &name)?;
+            let path =
+                miniagent::files::real_path(&lesson_workspace::project_jail(jail).resolve(&name)?);
             if is_move {
                 let destination = miniagent::tool::text_arg(&call.arguments()?, "destination")?;
                 let to = target_of_move(jail, &path, &destination)?;
