@@ -6,6 +6,7 @@ mod learner;
 
 use lesson_kit::{Lesson, Scripted, say, show_turn};
 use lesson_text_react::{add_example, as_text};
+use miniagent::guards::thinking::strip_thinking;
 use miniagent::{Model, OnText, Reply, Request, Result, console::show};
 use std::{process::ExitCode, sync::Arc};
 
@@ -37,12 +38,15 @@ struct Translator(Arc<dyn Model>);
 
 impl Model for Translator {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        if request.tools.is_empty() {
+            return self.0.chat(request, on_text);
+        }
         let mut request = as_text(request);
         add_example(&mut request.messages);
 
         let mut reply = self.0.chat(&request, on_text)?;
         show("Text", &reply.message.content);
-        reply.message = learner::parse(&reply.message.content)?;
+        reply.message = learner::parse(strip_thinking(&reply.message.content))?;
         Ok(reply)
     }
 }

@@ -1,8 +1,8 @@
 //! The idea: a model that wraps another, and translates between tool calls and plain text.
 
 use crate::{label::before_observation, lines, parse, prompt};
-use miniagent::executor::clip;
 use miniagent::{Message, Model, OnText, Reply, Request, Result, Role, Usage};
+use miniagent::{executor::clip, guards::thinking::strip_thinking};
 use std::{collections::VecDeque, sync::Arc};
 
 /// A model that has ignored two reminders will ignore a third.
@@ -13,6 +13,7 @@ pub struct TextReact {
 }
 
 impl TextReact {
+    /// Put the guards around the result. Inside it, they would take a result for the question.
     pub fn new(inner: Arc<dyn Model>) -> TextReact {
         TextReact { inner }
     }
@@ -35,6 +36,9 @@ impl Model for TextReact {
             tries += 1;
             usage = add(usage, reply.usage);
             reply.usage = usage;
+
+            // The guards get the reply after we do, and thinking may hold an `Action:` too.
+            reply.message.content = strip_thinking(&reply.message.content).to_string();
 
             let problem = match from_text(&mut reply.message) {
                 Ok(()) => return Ok(reply),

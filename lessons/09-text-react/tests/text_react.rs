@@ -3,7 +3,7 @@ use lesson_text_react::{TextReact, parse};
 use miniagent::{
     Agent, Message, Model, OnText, Outcome, Reply, Request, Result, Role, Usage, json,
 };
-use miniagent::{model::client::Client, tools::calculator::Calculator};
+use miniagent::{guards, model::client::Client, tools::calculator::Calculator};
 use std::sync::Arc;
 
 /// The messages of the example, which follow the system prompt.
@@ -13,6 +13,7 @@ const ACT: &str = "Thought: multiply\nAction: calculator\nAction Input: {\"expre
 fn agent(model: Arc<dyn Model>) -> Agent {
     let mut agent = Agent::new(Arc::new(TextReact::new(model)));
     agent.tools.add(Calculator);
+    guards::attach(&mut agent, |_, _| {});
     agent
 }
 
@@ -150,7 +151,7 @@ fn the_strategy_can_change_in_the_middle_of_a_chat() {
     agent.max_steps = 1;
     agent.run("Add");
     let model = Scripted::new([say("Final Answer: 2 and 4")]);
-    agent.model = Arc::new(TextReact::new(model.clone()));
+    agent.model = guards::around(Arc::new(TextReact::new(model.clone())), Box::new(|_, _| {}));
     agent.run("Well?");
     let sent = &model.requests()[0].messages[EXAMPLE + 1..];
     let roles: Vec<Role> = sent.iter().map(|message| message.role).collect();
@@ -186,6 +187,35 @@ fn a_question_with_no_tools_and_a_native_call_both_pass_through() {
     assert_eq!(model.ask(request().messages).unwrap(), "1. Brew");
     assert_eq!(inner.requests()[0].messages, request().messages);
     assert_eq!(model.chat(&request(), &mut |_| Ok(())).unwrap().message.tool_calls.len(), 1);
+}
+
+#[test]
+fn an_action_inside_thinking_is_not_run() {
+    let thinking = format!("<think>\nI could write:\n{ACT}\n</think>\nFinal Answer: 42");
+    let mut agent = agent(Scripted::new([say(&thinking)]));
+    assert_eq!(agent.run("6*7?"), Outcome::Answered("42".into()));
+    assert_eq!(agent.memory.messages.len(), 2);
+}
+
+#[test]
+fn a_full_context_keeps_the_question_and_cuts_the_results() {
+    const ROOM: usize = 5000;
+    let model = Scripted::from_fn(|request| {
+        let sent = json!(request.messages).to_string();
+        if sent.len() > ROOM {
+            return Err("context_length_exceeded".into());
+        }
+        assert!(sent.contains("What is the total?"), "the question was lost: {sent}");
+
+        // Each step makes another long call, which fails.
+        let steps = sent.matches("Observation: Error").count();
+        let input = json!({"expression": format!("{steps}{}", "?".repeat(900))});
+        let action = format!("Action: calculator\nAction Input: {input}");
+        Ok(say(if steps < 5 { &action } else { "Final Answer: 42" }))
+    });
+    let outcome = agent(model.clone()).run("What is the total?");
+    assert_eq!(outcome, Outcome::Answered("42".into()));
+    assert!(model.requests().iter().any(|sent| json!(sent.messages).to_string().len() > ROOM));
 }
 
 struct LetterByLetter(String);
