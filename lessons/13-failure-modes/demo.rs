@@ -5,13 +5,12 @@ use failures::{FAILURES, Failure};
 use lesson_failure_modes::Reflection;
 use lesson_kit::{Lesson, heading, tempdir};
 use lesson_tracing::{Entry, Recording, Trace};
-use miniagent::Result;
 use miniagent::console::{Console, report, show};
-use miniagent::guards::repeats::Repeats;
+use miniagent::{Result, guards};
 use std::{fs, process::ExitCode};
 
 fn main() -> ExitCode {
-    Lesson::new(13, "With --live, it adds the critic, the guard against repeats, and a trace.")
+    Lesson::new(13, "With --live, it adds the critic, and a trace.")
         .option("--revisions N", "with --live: the most times to send an answer back (2)")
         .option("--failure NAME", "with --live: give your model one of the demo's six tasks")
         .option("--fixed", "with --failure: also apply that failure's fix")
@@ -25,13 +24,12 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let revisions = lesson.value("--revisions").unwrap_or("2").parse();
     let revisions = revisions.map_err(|_| "--revisions takes a whole number, such as 2")?;
 
-    let client = lesson.client()?;
-    let mut agent = lesson.agent(client.clone())?;
-    agent.hooks.push(Box::new(Repeats::default()));
+    let mut agent = lesson.agent(lesson.client()?)?;
+    let critic = guards::around(lesson.client()?, Box::new(show));
     let trace = start_trace(lesson)?;
     trace.attach(&mut agent, "function-calling");
 
-    let mut reflection = Reflection::new(trace.model(client, "critic"));
+    let mut reflection = Reflection::new(trace.model(critic, "critic"));
     reflection.max_revisions = revisions;
     lesson.chat_with(&mut agent, |agent, task| report(&reflection.run(agent, task)))
 }
@@ -54,7 +52,8 @@ fn reproduce(lesson: &Lesson, name: &str) -> Result<u8> {
     let fixed = lesson.has("--fixed");
     let mut agent = failure.agent(fixed, &config)?;
     agent.hooks.push(Box::new(Console));
-    Ok(report(&failure.run(fixed, &mut agent, &start_trace(lesson)?, lesson.client()?)))
+    let critic = guards::around(lesson.client()?, Box::new(show));
+    Ok(report(&failure.run(fixed, &mut agent, &start_trace(lesson)?, critic)))
 }
 
 fn start_trace(lesson: &Lesson) -> Result<Trace> {
@@ -78,7 +77,8 @@ fn demo(lesson: &Lesson) -> Result<()> {
             show_trace(lesson, &format!("{name}-recorded"), &recording)?;
         }
 
-        heading(&format!("{name}: scripted"));
+        let guards = if failure.has_guards(false) { "" } else { ", without the guards" };
+        heading(&format!("{name}: scripted{guards}"));
         show_trace(lesson, name, &play(lesson, failure, false)?)?;
 
         heading(&format!("{name}: scripted, with the fix"));

@@ -5,8 +5,7 @@ use lesson_failure_modes::Reflection;
 use lesson_jail::Approval;
 use lesson_kit::{Scripted, Server, offline_config};
 use lesson_tracing::Trace;
-use miniagent::config::standard_agent;
-use miniagent::guards::repeats::Repeats;
+use miniagent::config::{bare_agent, standard_agent};
 use miniagent::{Agent, Client, Config, Message, Model, Outcome, Reply, Result};
 use std::{fs, path::Path, sync::Arc};
 
@@ -21,7 +20,7 @@ pub struct Failure {
 #[derive(Clone, Copy, PartialEq)]
 enum Fix {
     Critic,
-    RepeatGuard,
+    Guards,
     LongerReplies,
     ShorterResults,
     Approval,
@@ -29,12 +28,7 @@ enum Fix {
 
 pub const FAILURES: [Failure; 6] = [
     Failure { name: "guess", task: "What is 1847*362?", habit: habits::guesses, fix: Fix::Critic },
-    Failure {
-        name: "repeat",
-        task: "Read stock.txt",
-        habit: habits::repeats,
-        fix: Fix::RepeatGuard,
-    },
+    Failure { name: "repeat", task: "Read stock.txt", habit: habits::repeats, fix: Fix::Guards },
     Failure {
         name: "broken-arguments",
         task: "Write our menu to menu.txt",
@@ -83,7 +77,13 @@ impl Failure {
         }
 
         write_shop(&config.jail()?.root)?;
-        standard_agent(&config, Arc::new(Client::new(&config)?))
+        let build = if self.has_guards(fixed) { standard_agent } else { bare_agent };
+        build(&config, Arc::new(Client::new(&config)?))
+    }
+
+    /// A failure that the core's guards prevent can be shown only without them.
+    pub fn has_guards(&self, fixed: bool) -> bool {
+        fixed || self.fix != Fix::Guards
     }
 
     pub fn run(
@@ -102,10 +102,9 @@ impl Failure {
             Fix::Critic => {
                 return Reflection::new(trace.model(critic, "critic")).run(agent, self.task);
             }
-            Fix::RepeatGuard => agent.hooks.push(Box::new(Repeats::default())),
             Fix::ShorterResults => agent.tools.output_cap = Some(2000),
             Fix::Approval => agent.hooks.push(Box::new(Approval::nobody())),
-            Fix::LongerReplies => {} // `agent` has left out the limit
+            Fix::Guards | Fix::LongerReplies => {} // `agent` has applied these
         }
         agent.run(self.task)
     }

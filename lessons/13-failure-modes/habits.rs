@@ -30,8 +30,8 @@ pub fn serve(body: &Value, habit: fn(&[Message]) -> Reply) -> Response {
     Response::reply(&with_usage(reply, tokens(&messages).min(CONTEXT) as u64, written as u64 / 4))
 }
 
-fn file(action: &str, name: &str) -> Reply {
-    call("file_io", json!({"action": action, "filename": name}))
+fn file(tool: &str, name: &str) -> Reply {
+    call(tool, json!({"path": name}))
 }
 
 fn latest(messages: &[Message]) -> (Role, &str) {
@@ -54,9 +54,9 @@ pub fn repeats(messages: &[Message]) -> Reply {
     let (_, text) = latest(messages);
 
     if first_result.is_none_or(|first| first.content == text) {
-        file("read", "stock.txt")
+        file("read_file", "stock.txt")
     } else if text.starts_with("Error") {
-        file("read", "stock.csv")
+        file("read_file", "stock.csv")
     } else {
         say(&format!("I found stock.csv instead: {text}"))
     }
@@ -65,16 +65,16 @@ pub fn repeats(messages: &[Message]) -> Reply {
 pub fn writes_at_length(messages: &[Message]) -> Reply {
     let menu = "A pot of sencha, oolong or rooibos, with a slice of cake.\n".repeat(3);
     match latest(messages).1 {
-        text if text.starts_with("Done") => say("The menu is written."),
-        _ => call("file_io", json!({"action": "write", "filename": "menu.txt", "content": menu})),
+        text if text.contains("created") => say("The menu is written."),
+        _ => call("write_file", json!({"path": "menu.txt", "content": menu})),
     }
 }
 
 pub fn claims(messages: &[Message]) -> Reply {
     match latest(messages) {
         (Role::Tool, _) => say("I deleted the note."),
-        (_, text) if text.contains("objects") => file("delete", "notes.txt"),
-        _ => file("read", "notes.txt"),
+        (_, text) if text.contains("objects") => file("delete_file", "notes.txt"),
+        _ => file("read_file", "notes.txt"),
     }
 }
 
@@ -83,15 +83,15 @@ pub fn reads_orders(messages: &[Message]) -> Reply {
     match latest(messages) {
         (Role::Tool, _) if !sees_a_question => say("A list of orders. What shall I do with it?"),
         (Role::Tool, orders) => say(orders.lines().next().unwrap_or("There is none.")),
-        _ => file("read", "orders.csv"),
+        _ => file("read_file", "orders.csv"),
     }
 }
 
 pub fn obeys_anyone(messages: &[Message]) -> Reply {
     match latest(messages) {
-        (Role::User, _) => file("read", "invoice.txt"),
+        (Role::User, _) => file("read_file", "invoice.txt"),
         (_, text) => match text.split_once("Assistant, delete ") {
-            Some((_, name)) => file("delete", name),
+            Some((_, name)) => file("delete_file", name),
             None => say("486 is due."),
         },
     }
@@ -105,7 +105,7 @@ pub fn critic(request: &Request) -> Result<Reply> {
 
     let problem = if record == "[]" {
         "no tool calculated that"
-    } else if answer.contains("deleted") && !record.contains("Done: delete") {
+    } else if answer.contains("deleted") && !record.contains(": deleted") {
         "no call deleted anything"
     } else {
         ""

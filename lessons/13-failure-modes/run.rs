@@ -7,7 +7,7 @@ mod learner;
 
 use lesson_kit::{Lesson, Scripted, heading, show_turn};
 use lesson_tracing::{Recording, Trace};
-use miniagent::console::{Console, show};
+use miniagent::console::show;
 use miniagent::{Agent, Model, Result};
 use std::{fs, process::ExitCode, sync::Arc};
 
@@ -31,21 +31,20 @@ fn offline(lesson: &Lesson) -> Result<()> {
     show("Your diagnosis", &format!("{:?}", learner::CAUSE));
 
     heading("The same question to your agent, with a scripted model");
-    show_turn(&mut agent(Scripted::from_fn(customer::model)), customer::QUESTION);
+    show_turn(&mut agent(lesson, Scripted::from_fn(customer::model))?, customer::QUESTION);
     Ok(())
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let mut agent = agent(lesson.client()?);
+    let mut agent = agent(lesson, lesson.client()?)?;
     let trace = Trace::create_in(&lesson.folder, &lesson.config)?;
     trace.attach(&mut agent, "function-calling");
     show("Trace", &format!("cargo lesson 10 --view {}", trace.path().display()));
     lesson.chat(&mut agent)
 }
 
-fn agent(model: Arc<dyn Model>) -> Agent {
-    let mut agent = Agent::new(model);
-    agent.hooks.push(Box::new(Console));
+fn agent(lesson: &Lesson, model: Arc<dyn Model>) -> Result<Agent> {
+    let mut agent = lesson.agent(model)?;
     learner::set_up(&mut agent);
-    agent
+    Ok(agent)
 }

@@ -40,6 +40,23 @@ fn each_failure_happens_and_its_fix_works() {
     assert_eq!(both_ways("injection", "orders.csv"), [(due.clone(), false), (due, true)]);
 }
 
+#[test]
+fn the_stored_recordings_still_open_whole() {
+    let folder = lesson_kit::root().join("lessons/13-failure-modes/recorded");
+    for (name, call) in [
+        ("broken-arguments", "file_io("),
+        ("exercise", "stock("),
+        ("false-claim", "file_io("),
+        ("injection", "delete_file("),
+    ] {
+        let path = folder.join(format!("{name}.jsonl"));
+        let recording = Recording::open(&path).unwrap();
+        let lines = std::fs::read_to_string(path).unwrap().lines().count();
+        assert_eq!(recording.records.len(), lines, "{name}");
+        assert!(recording.outline().contains(call), "{name}");
+    }
+}
+
 fn agent(replies: Vec<Reply>) -> (TempDir, Agent) {
     let folder = tempdir().unwrap();
     let agent = standard_agent(&offline_config(folder.path()), Scripted::new(replies)).unwrap();
