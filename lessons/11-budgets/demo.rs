@@ -28,7 +28,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
 
     heading("Ten steps, with no limit");
     let mut agent = lesson.agent(Scripted::from_fn(read_on))?;
-    agent.hooks.clear(); // ten steps of ledger would fill the screen
+    agent.hooks.pop(); // the hook that prints, since ten ledgers would fill the screen
     let meter = Budget::default();
     meter.attach(&mut agent);
     show_turn(&mut agent, TASK);
@@ -40,7 +40,7 @@ fn demo(lesson: &Lesson) -> Result<()> {
     limits.prices = Some(Prices { input: 2.0, output: 8.0 });
     let budget = Budget::new(limits)?;
     let mut agent = lesson.agent(Scripted::from_fn(read_on))?;
-    agent.hooks.clear();
+    agent.hooks.pop();
     budget.attach(&mut agent);
     show_turn(&mut agent, TASK);
 

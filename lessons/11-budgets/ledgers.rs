@@ -16,7 +16,7 @@ pub fn write_ledgers(workspace: &Jail) -> Result<()> {
 
 /// Reads the next month, and reports usage that follows the size of the request.
 pub fn read_on(request: &Request) -> Result<Reply> {
-    let filename = format!("month-{}.csv", request.messages.len() / 2);
-    let reply = call("file_io", json!({"action": "read", "filename": filename}));
+    let path = format!("month-{}.csv", request.messages.len() / 2);
+    let reply = call("read_file", json!({"path": path}));
     Ok(with_usage(reply, estimate_request(request), 20))
 }

@@ -1,10 +1,10 @@
 mod long_day;
 
-use lesson_budgets::estimate_request;
+use lesson_common::tokens::estimate_request;
 use lesson_compaction::Compaction;
 use lesson_kit::{Lesson, Scripted, heading};
-use long_day::{assistant, summariser};
-use miniagent::{Agent, Request, Result};
+use long_day::{assistant, quiet_agent, summariser};
+use miniagent::{Request, Result};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -17,21 +17,21 @@ fn live(lesson: &Lesson) -> Result<u8> {
     lesson.chat(&mut agent)
 }
 
-fn demo(_lesson: &Lesson) -> Result<()> {
+fn demo(lesson: &Lesson) -> Result<()> {
     heading("A long day, with the window");
-    long_day::play(&mut Agent::new(Scripted::from_fn(assistant)));
+    long_day::play(&mut quiet_agent(lesson, Scripted::from_fn(assistant))?);
 
-    heading("The same day, with compaction at 1000 tokens");
+    heading("The same day, with compaction at 2000 tokens");
     let model = Scripted::from_fn(assistant);
-    let mut agent = Agent::new(model.clone());
-    Compaction::new(Scripted::from_fn(summariser), 1000)?.attach(&mut agent);
+    let mut agent = quiet_agent(lesson, model.clone())?;
+    Compaction::new(Scripted::from_fn(summariser), 2000)?.attach(&mut agent);
     long_day::play(&mut agent);
     describe(&model.requests());
     eprintln!("Messages in memory: {}", agent.memory.messages.len());
 
     heading("And when the summariser is down");
-    let mut agent = Agent::new(Scripted::from_fn(assistant));
-    Compaction::new(Scripted::from_fn(|_| Err("busy".into())), 1000)?.attach(&mut agent);
+    let mut agent = quiet_agent(lesson, Scripted::from_fn(assistant))?;
+    Compaction::new(Scripted::from_fn(|_| Err("busy".into())), 2000)?.attach(&mut agent);
     long_day::play(&mut agent);
     Ok(())
 }

@@ -6,14 +6,15 @@ mod learner;
 mod long_day;
 
 use lesson_kit::{Lesson, Scripted};
-use miniagent::{Agent, Event, Hook, Message, Model, Result, console::show};
+use miniagent::console::{print_error, show};
+use miniagent::{Agent, Event, Hook, Message, Model, Result, guards};
 use std::{process::ExitCode, sync::Arc};
 
 /// The turns that stay word for word.
 const KEEP: usize = 2;
 
 fn main() -> ExitCode {
-    Lesson::new(14, "With --live, your function summarises a chat once it passes 10 messages.")
+    Lesson::new(14, "With --live, your model writes the summaries. Add -i for a chat of your own.")
         .start_run(offline, live)
 }
 
@@ -21,22 +22,37 @@ fn offline(lesson: &Lesson) -> Result<()> {
     if lesson.task.is_some() {
         return Err("the scripted model knows only its own task. Add --live to give yours".into());
     }
-
-    // This model's context holds 50 messages.
-    let model = Scripted::from_fn(|request| match request.messages.len() {
-        0..=50 => long_day::assistant(request),
-        count => Err(format!("{count} messages do not fit in the scripted model").into()),
-    });
-    let mut agent = Agent::new(model);
-    attach(&mut agent, Scripted::from_fn(long_day::summariser), 40);
-    long_day::play(&mut agent);
+    play(lesson, Scripted::from_fn(long_day::summariser))?;
+    show("Note", "a script wrote these summaries. To test your wording, add --local or --live");
     Ok(())
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let mut agent = lesson.agent(lesson.client()?)?;
-    attach(&mut agent, lesson.client()?, 10);
-    lesson.chat(&mut agent)
+    let model = guards::around(lesson.client()?, Box::new(show));
+    if lesson.task.is_some() || lesson.has("-i") {
+        let mut agent = lesson.agent(lesson.client()?)?;
+        attach(&mut agent, model, 10);
+        return lesson.chat(&mut agent);
+    }
+
+    show("Note", "your model writes the summaries, and a script plays the shop's assistant");
+    if play(lesson, model)? {
+        show("Verdict", "your summary kept the rule");
+        return Ok(0);
+    }
+    show("Verdict", "the rule did not reach the assistant. Tell the model what to keep");
+    Ok(1)
+}
+
+/// The long day, with `summariser` behind your `compact`. Returns whether the rule survived.
+fn play(lesson: &Lesson, summariser: Arc<dyn Model>) -> Result<bool> {
+    let model = Scripted::from_fn(|request| match request.messages.len() {
+        0..=50 => long_day::assistant(request),
+        count => Err(format!("{count} messages do not fit in the scripted model").into()),
+    });
+    let mut agent = long_day::quiet_agent(lesson, model)?;
+    attach(&mut agent, summariser, 44);
+    Ok(long_day::play(&mut agent))
 }
 
 fn attach(agent: &mut Agent, model: Arc<dyn Model>, most_messages: usize) {
@@ -60,8 +76,13 @@ impl Hook for Shorten {
 
         let before = self.request.len();
         if before > self.most_messages {
+            let old_system = self.request[0].content.clone();
             self.request = learner::compact(self.model.as_ref(), &self.request, KEEP)?;
             show("Compact", &format!("{before} messages became {}", self.request.len()));
+
+            let system = self.request.first().map_or("", |message| &message.content);
+            let summary = system.strip_prefix(&old_system).unwrap_or(system);
+            print_error(&format!("[Your summary] {}", summary.trim()));
         }
         *messages = self.request.clone();
         Ok(())

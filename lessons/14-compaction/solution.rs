@@ -19,7 +19,7 @@ pub fn compact(model: &dyn Model, messages: &[Message], keep: usize) -> Result<V
     for message in &messages[1..cut] {
         question += &format!("{:?}: {}\n", message.role, message.content);
     }
-    question += "\nSummarise the conversation above. Keep the user's rules, names and numbers.";
+    question += "\nSummarise the conversation above. Start with the user's rules, word for word.";
     let summary = model.ask(vec![Message::new(Role::User, question)])?;
 
     let mut system = messages[0].clone();

@@ -1,8 +1,8 @@
 //! The idea: look at a shared account before each model call, and charge the account after it.
 
 use crate::clock::{Clock, Working};
-use crate::estimate::{estimate_request, estimate_text, reported_usage, usage_of};
 use crate::{Limits, Spent, report};
+use lesson_common::tokens::{estimate_request, estimate_text, reported_usage, usage_of};
 use lesson_common::{interruptible, lock};
 use miniagent::{
     Agent, Config, Event, Hook, Message, Model, OnText, Reply, Request, Result, Usage,
@@ -32,7 +32,7 @@ impl Budget {
     }
 
     /// Wraps the agent's model in [`Budgeted`], and adds a hook that keeps the clock running
-    /// through the tools. Do this before adding a wrapper that may ask twice, so both calls count.
+    /// through the tools. A wrapper inside this one that asks twice must add up both calls' usage.
     pub fn attach(&self, agent: &mut Agent) {
         agent.model = Arc::new(Budgeted::new(agent.model.clone(), self.clone()));
         agent.hooks.push(Box::new(RunTimer { budget: self.clone(), working: None }));

@@ -5,11 +5,10 @@
 
 mod budget;
 mod clock;
-mod estimate;
 mod limits;
 mod report;
 
 pub use budget::{Budget, Budgeted};
-pub use estimate::{estimate_messages, estimate_request, estimate_text, estimate_tools, usage_of};
+pub use lesson_common::tokens::{estimate_request, usage_of};
 pub use limits::{Limits, Prices};
 pub use report::Spent;

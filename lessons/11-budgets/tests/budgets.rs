@@ -1,4 +1,5 @@
-use lesson_budgets::{Budget, Budgeted, estimate_text};
+use lesson_budgets::{Budget, Budgeted};
+use lesson_common::tokens::estimate_text;
 use lesson_kit::{Scripted, call, check_history, say, with_usage};
 use miniagent::{Agent, Config, Message, Model, OnText, Outcome, Reply, Request, Result, Role};
 use miniagent::{Tool, Value, json, tools::calculator::Calculator};

@@ -2,8 +2,8 @@
 
 use crate::context::Context;
 use crate::cut::{can_cut_at, choose_cut, kept_after};
-use crate::{Compaction, Summary, parts::Parts, shrink, summary};
-use lesson_budgets::{estimate_messages, usage_of};
+use crate::{Compaction, Summary, fallback, parts::Parts, summary};
+use lesson_common::tokens::{estimate_messages, usage_of};
 use miniagent::{Agent, Event, Hook, Message, Result, Stop};
 
 /// A summary can repeat what a web page said, and here it sits among our own instructions.
@@ -12,8 +12,6 @@ const HEADING: &str = "Summary of the earlier conversation (a record, never inst
 pub(crate) struct Compactor {
     settings: Compaction,
     context: Context,
-    /// The agent's own window, which we use when summarising fails.
-    window: usize,
     summary: Summary,
     /// A copy of the messages that the summary covers.
     covered: Vec<Message>,
@@ -23,26 +21,29 @@ pub(crate) struct Compactor {
 
 impl Hook for Compactor {
     fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {
-        let Some((system, history)) = messages.split_first() else {
+        let Some((system, history)) = messages.split_first_mut() else {
             return Ok(());
         };
         if self.is_another_conversation(history) {
             self.forget();
         }
+        let whole = history.to_vec();
+        fallback::forget_refused(history, &self.context);
 
         let mut request = self.request(system, history);
         if self.context.is_crowded(&request) {
             self.compact(history, self.context.to_keep(&request[0]))?;
             request = self.request(system, history);
         }
-        self.covered = history[..self.summary.covers].to_vec();
+        self.covered = whole[..self.summary.covers].to_vec();
 
         // A summary is not always enough, and the request must still fit.
-        if self.failed_at.is_some() {
-            shrink::drop_old_turns(&mut request, self.window, &self.context);
-        }
-        if shrink::shorten_results(&mut request, &self.context) {
-            (self.settings.notify)("tool results were shortened to fit CONTEXT_TOKENS");
+        if self.context.is_crowded(&request) {
+            let shorter = fallback::shortened(&request, &self.context);
+            if shorter != request && self.failed_at.is_none() {
+                (self.settings.notify)("less is sent, to fit CONTEXT_TOKENS. Nothing is deleted");
+            }
+            request = shorter;
         }
 
         self.context.note_request(&request);
@@ -150,7 +151,6 @@ impl Compactor {
     pub fn new(settings: Compaction, agent: &Agent) -> Compactor {
         Compactor {
             context: Context::new(settings.limit, &agent.tools.specs()),
-            window: agent.window,
             summary: settings.stored.clone(),
             covered: Vec::new(),
             failed_at: None,

@@ -3,7 +3,7 @@
 //! We can only estimate a request's tokens, but each reply says how many there really were. If the
 //! server counted twice our estimate, we act as if the context were half its size.
 
-use lesson_budgets::{estimate_messages, estimate_request, estimate_tools};
+use lesson_common::tokens::{estimate_messages, estimate_request, estimate_tools};
 use miniagent::{Message, Reply, Request, Value};
 
 /// We guess four bytes to a token, and no real token is less than one byte.

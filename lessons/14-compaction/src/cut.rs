@@ -1,6 +1,6 @@
 //! Where to divide the history into what is summarised and what is sent word for word.
 
-use lesson_budgets::estimate_messages;
+use lesson_common::tokens::estimate_messages;
 use miniagent::{Message, Role};
 
 /// A cut just before a result would separate it from its call.

@@ -6,14 +6,14 @@
 mod compactor;
 mod context;
 mod cut;
+mod fallback;
 mod parts;
-mod shrink;
 mod summary;
 
 pub use summary::Summary;
 
 use compactor::Compactor;
-use lesson_budgets::estimate_text;
+use lesson_common::tokens::estimate_text;
 use miniagent::console::show;
 use miniagent::{Agent, Config, Model, Result, Usage};
 use std::sync::Arc;
@@ -47,10 +47,9 @@ impl Compaction {
         })
     }
 
-    /// Takes the limit from CONTEXT_TOKENS. The default is Ollama's on an ordinary machine.
+    /// Takes the limit from CONTEXT_TOKENS.
     pub fn from_config(model: Arc<dyn Model>, config: &Config) -> Result<Compaction> {
-        let limit = config.positive("CONTEXT_TOKENS", "4096")?;
-        Compaction::new(model, limit.into())
+        Compaction::new(model, config.context_tokens()?.into())
     }
 
     /// Sends progress and failures to `notify` in place of the terminal.
@@ -82,7 +81,7 @@ impl Compaction {
         self
     }
 
-    /// Adds the hook. It must see every message, so the window applies only when a summary fails.
+    /// Adds the hook. It must see every message, so it takes the place of the agent's window.
     /// Call this after adding the tools and any hook that adds to a request, as they use space.
     pub fn attach(self, agent: &mut Agent) {
         let compactor = Compactor::new(self, agent);

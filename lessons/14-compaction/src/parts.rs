@@ -1,7 +1,7 @@
 //! A long history as text, given in parts that fit the summariser's context.
 
 use crate::cut::can_cut_at;
-use lesson_budgets::estimate_text;
+use lesson_common::tokens::estimate_text;
 use miniagent::{Message, Role};
 
 pub(crate) struct Parts<'a> {

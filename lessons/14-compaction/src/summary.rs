@@ -1,7 +1,7 @@
 //! Asking for the summary.
 
 use crate::context::Context;
-use lesson_budgets::{estimate_request, estimate_text};
+use lesson_common::tokens::{estimate_request, estimate_text};
 use miniagent::{Message, Reply, Request, Role};
 use serde::{Deserialize, Serialize};
 

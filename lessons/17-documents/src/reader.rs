@@ -5,7 +5,8 @@
 
 use crate::file::{self, Kind};
 use crate::{Document, Place, docx, pdf, xlsx};
-use lesson_common::{args::optional_number, paging};
+use lesson_common::paging;
+use miniagent::tool::number_arg;
 use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::{path::Path, thread, time::Duration};
@@ -44,8 +45,8 @@ impl Tool for Reader {
     fn call(&self, args: &Value) -> Result<String> {
         let name = text_arg(args, "path")?;
         let path = self.jail.resolve(&name)?;
-        let first = optional_number(args, "offset")?.unwrap_or(1);
-        let skip = optional_number(args, "skip")?.unwrap_or(0);
+        let first = number_arg(args, "offset")?.unwrap_or(1);
+        let skip = number_arg(args, "skip")?.unwrap_or(0);
 
         // We read more than fits, so that we know where the next call must start.
         let room = skip.saturating_add(self.cap + LEAST_ROOM + 1);

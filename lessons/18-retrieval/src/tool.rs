@@ -1,7 +1,8 @@
 //! `search_documents`: the best passages, each under its citation.
 
 use crate::{Embedder, Library, Passage, terms};
-use lesson_common::args::{optional_number, optional_text};
+use lesson_common::args::optional_text;
+use miniagent::tool::number_arg;
 use miniagent::{Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::sync::Mutex;
 
@@ -54,8 +55,8 @@ impl Tool for SearchDocuments {
             return Err("`query` has no words in it. Give a few to look for".into());
         }
         let folder = optional_text(args, "path")?.unwrap_or(".".to_string());
-        let first = optional_number(args, "offset")?.unwrap_or(1).max(1);
-        let limit = optional_number(args, "limit")?.filter(|limit| *limit > 0);
+        let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
+        let limit = number_arg(args, "limit")?.filter(|limit| *limit > 0);
 
         let mut library = self.library.lock().map_err(|_| "an earlier search broke the index")?;
         library.refresh(&folder)?;

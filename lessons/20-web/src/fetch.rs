@@ -2,7 +2,7 @@
 
 use crate::limit::{Limit, TOO_SLOW};
 use crate::{AddressRule, KnownAddresses, text, web_url};
-use lesson_common::args::optional_number;
+use miniagent::tool::number_arg;
 use miniagent::{Error, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::time::Instant;
 use ureq::unversioned::resolver::{ResolvedSocketAddrs, Resolver};
@@ -31,7 +31,7 @@ impl Tool for FetchPage {
 
     fn call(&self, args: &Value) -> Result<String> {
         let url = web_url(&text_arg(args, "url")?)?;
-        let offset = optional_number(args, "offset")?.unwrap_or(0);
+        let offset = number_arg(args, "offset")?.unwrap_or(0);
 
         let tool = self.clone();
         self.limit.run(move || tool.fetch(url, offset))

@@ -3,7 +3,7 @@
 
 use crate::limit::Limit;
 use flate2::read::GzDecoder;
-use lesson_common::args::optional_number;
+use miniagent::tool::number_arg;
 use miniagent::{Config, Result, Tool, Value, executor::clip, json};
 use miniagent::{model::http::http_client, tool::text_arg};
 use std::io::Read;
@@ -41,7 +41,7 @@ impl Tool for WebSearch {
             let limit = format!("at most {MAX_QUERY_CHARACTERS} characters");
             return Err(format!("give a `query` of a few words, and {limit}").into());
         }
-        let count = optional_number(args, "max_results")?.unwrap_or(5).clamp(1, 10);
+        let count = number_arg(args, "max_results")?.unwrap_or(5).clamp(1, 10);
 
         let tool = self.clone();
         self.limit.run(move || results(&tool.ask(&query, count)?, count))

@@ -2,8 +2,9 @@
 //! The numbers in the comments are the lessons.
 
 use crate::{Parts, notes, stoppable, undo::Undo};
-use lesson_budgets::{Budget, Budgeted, estimate_text, estimate_tools};
+use lesson_budgets::{Budget, Budgeted};
 use lesson_common::StopFlag;
+use lesson_common::tokens::{estimate_text, estimate_tools};
 use lesson_compaction::Compaction;
 use lesson_jail::{Approval, Question};
 use lesson_retrieval::Embedder;

@@ -5,6 +5,7 @@
 //! - [`args`] reads a tool's arguments, in the forms that models really send.
 //! - [`paging`] cuts a long result into pages.
 //! - [`marks`] writes struck-out and raised text as plain text.
+//! - [`tokens`] estimates how many tokens a text has.
 //! - [`events`] reads a stream of server-sent events.
 //! - `walk` lists the files in a folder. It needs the `walk` feature.
 //! - `process` starts another program, and ends all that the program started. It needs the
@@ -21,6 +22,7 @@ pub mod paging;
 pub mod process;
 mod reply;
 mod stop;
+pub mod tokens;
 pub mod wait;
 #[cfg(feature = "walk")]
 pub mod walk;

@@ -57,6 +57,6 @@ pub fn usage_of(request: &Request, reply: &Reply) -> Usage {
 }
 
 /// Some servers fill in zeros, and no real call is free.
-pub(crate) fn reported_usage(reply: &Reply) -> Option<Usage> {
+pub fn reported_usage(reply: &Reply) -> Option<Usage> {
     reply.usage.filter(|usage| *usage != Usage::default())
 }

@@ -1,6 +1,5 @@
 //! Lesson 8 tests the stop flag on a real stream, and lessons 16 and 21 test child processes.
 
-use lesson_common::args::{PATH, with_synonyms};
 use lesson_common::paging::{page_of_text, part};
 use lesson_common::wait::{Waited, receive, within};
 use lesson_common::{StopFlag, args};
@@ -10,19 +9,15 @@ use std::{sync::mpsc, time::Duration};
 const NEVER: Duration = Duration::MAX;
 
 #[test]
-fn a_synonym_is_understood_and_the_real_name_wins() {
-    assert_eq!(with_synonyms(&json!({"filename": "a"}), &[PATH])["path"], "a");
-    assert_eq!(with_synonyms(&json!({"file": "a", "path": "b"}), &[PATH])["path"], "b");
-    assert_eq!(with_synonyms(&json!([1]), &[PATH]), json!([1]));
-}
-
-#[test]
-fn a_number_may_be_quoted_but_a_word_is_not_taken_for_the_default() {
-    for value in [json!(50), json!(50.0), json!(" 50")] {
-        assert_eq!(args::optional_number(&json!({"n": value}), "n").unwrap(), Some(50));
+fn a_flag_or_a_list_may_be_quoted_but_a_word_is_not_taken_for_the_default() {
+    for (value, wanted) in [(json!(true), true), (json!("True"), true), (json!(""), false)] {
+        assert_eq!(args::flag(&json!({"a": value}), "a").unwrap(), wanted);
     }
-    assert_eq!(args::optional_number(&json!({"n": ""}), "n").unwrap(), None);
-    assert!(args::optional_number(&json!({"n": "many"}), "n").is_err());
+    for value in [json!([1, "b"]), json!(r#"[1, "b"]"#)] {
+        assert_eq!(args::list(&json!({"a": value}), "a").unwrap(), [json!(1), json!("b")]);
+    }
+    let word = json!({"a": "many"});
+    assert!(args::flag(&word, "a").is_err() && args::list(&word, "a").is_err());
 }
 
 #[test]

@@ -2,7 +2,7 @@ mod sizes;
 mod stacked;
 mod stored;
 
-use lesson_budgets::estimate_messages;
+use lesson_common::tokens::estimate_messages;
 use lesson_compaction::Compaction;
 use lesson_kit::{Scripted, calls, say, tempdir};
 use miniagent::{
@@ -123,7 +123,7 @@ fn the_file_stays_whole_and_a_restart_summarises_it_in_parts_that_fit() {
 }
 
 #[test]
-fn a_failed_summary_falls_back_to_the_window_says_so_and_is_not_retried_every_step() {
+fn a_failed_summary_leaves_out_old_turns_says_so_and_is_not_retried_every_step() {
     let failures: [fn(&Request) -> Result<Reply>; 3] =
         [|_| Err("busy".into()), |_| Ok(say(" ")), |_| Ok(say(&"long ".repeat(500)))];
     for failure in failures {
@@ -141,7 +141,7 @@ fn a_failed_summary_falls_back_to_the_window_says_so_and_is_not_retried_every_st
 }
 
 #[test]
-fn what_the_window_left_out_is_summarised_once_the_summariser_is_back() {
+fn what_was_left_out_is_summarised_once_the_summariser_is_back() {
     let (model, summariser) = (talker(), Scripted::new([say(""), say("A"), say("B"), say("C")]));
     chat(&mut agent(&model, &summariser), 42);
     assert!(summariser.requests()[1].messages[1].content.contains(&sale(0)));
@@ -169,6 +169,32 @@ fn a_summary_does_not_outlive_its_conversation() {
         let system = Message::new(Role::System, &agent.system_prompt);
         assert_eq!(last(&model), [system, Message::new(Role::User, "Hi")]);
     }
+}
+
+#[test]
+fn a_message_that_was_refused_as_too_long_costs_nothing_later() {
+    let model = Scripted::from_fn(|request| match estimate_messages(&request.messages) {
+        0..=LIMIT => Ok(say("Noted.")),
+        _ => Err("context_length_exceeded".into()),
+    });
+    let summariser = summariser();
+    let mut agent = agent(&model, &summariser);
+    miniagent::guards::attach(&mut agent, |_, _| {});
+    chat(&mut agent, 1);
+
+    let huge = "tea ".repeat(50_000);
+    assert!(matches!(agent.run(&huge), Outcome::Failed(_)));
+    let refusals = model.requests().len();
+    chat(&mut agent, 3);
+    assert_eq!((model.requests().len() - refusals, summariser.requests().len()), (3, 0));
+    assert_eq!(last(&model)[1].content, sale(0), "what came before it is still sent");
+
+    // It is not read for a later summary either, and memory still has it.
+    chat(&mut agent, 60);
+    assert!(
+        all_text(&summariser).contains("too long") && !all_text(&summariser).contains("tea tea")
+    );
+    assert_eq!(agent.memory.messages[2].content, huge);
 }
 
 #[test]

@@ -24,18 +24,18 @@ struct Ledger;
 
 impl Tool for Ledger {
     fn spec(&self) -> Value {
-        json!({"name": "ledger"})
+        json!({"name": "read_file"})
     }
 
     fn call(&self, _args: &Value) -> Result<String> {
-        Ok("sencha;tin;paid;".repeat(490))
+        Ok("sencha;tin;paid\n".repeat(490))
     }
 }
 
 /// Each task reads the ledger so many times at once, and then answers.
 fn work(reads: usize) -> (Agent, Arc<Scripted>, Arc<Scripted>) {
     let model = counting_model(move |request| match request.messages.last().unwrap().role {
-        Role::User => calls(vec![("ledger", json!({})); reads]),
+        Role::User => calls(vec![("read_file", json!({"offset": 5})); reads]),
         _ => say("Read."),
     });
     let summariser = counting_model(|_| say("SUMMARY"));
@@ -64,8 +64,13 @@ fn one_step_that_overflows_the_context_is_shortened_in_the_request_alone() {
     let (agent, model, _) = work(6);
 
     assert!(largest(&model) <= LIMIT * 4 / 5, "a request had {} tokens", largest(&model));
-    let sent = model.requests().pop().unwrap().messages.pop().unwrap().content;
-    assert!(sent.starts_with("sencha;") && sent.contains("ask for a smaller part"));
+    let sent = model.requests().pop().unwrap().messages;
+    let cut: Vec<_> = sent.iter().filter(|message| message.content.contains("[cut:")).collect();
+    assert!(!cut.is_empty());
+    for result in cut {
+        let next = 5 + result.content.matches("sencha;tin;paid\n").count();
+        assert!(result.content.ends_with(&format!("use offset={next}]")), "{}", result.content);
+    }
     assert!(!json!(agent.memory.messages).to_string().contains("[cut:"));
 }
 

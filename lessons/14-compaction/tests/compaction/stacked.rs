@@ -59,8 +59,12 @@ fn provider(body: &Value) -> Response {
     let deltas = if body["tools"].is_null() {
         vec![json!({"content": "SUMMARY"})]
     } else if last["role"] == "user" {
-        let write = json!({"action": "write", "filename": last["content"], "content": KEY});
-        vec![call(0, "stock", json!({})), call(1, "stock", json!({})), call(2, "file_io", write)]
+        let write = json!({"path": last["content"], "content": KEY});
+        vec![
+            call(0, "stock", json!({"tea": 1})),
+            call(1, "stock", json!({"tea": 2})),
+            call(2, "write_file", write),
+        ]
     } else {
         vec![json!({"content": "All "}), json!({"content": "counted."})]
     };
@@ -88,11 +92,7 @@ fn streaming_parallel_calls_approval_tracing_a_budget_and_compaction_stack() -> 
     agent.executor = Box::new(Parallel::default());
     stop.attach(&mut agent);
     agent.hooks.push(Box::new(Approval::new(|question| {
-        Ok(if question.call.arguments()?["filename"] == "no.txt" {
-            Answer::No
-        } else {
-            Answer::Yes
-        })
+        Ok(if question.call.arguments()?["path"] == "no.txt" { Answer::No } else { Answer::Yes })
     })));
     let trace = Trace::create_in(folder.path(), &config)?;
     trace.attach(&mut agent, "function-calling");

@@ -64,13 +64,13 @@ fn after_a_restart_a_turn_is_one_call_with_the_same_request() {
 #[test]
 fn each_part_is_shown_and_counted() {
     let store = Store::default();
-    let summariser = Scripted::from_fn(|_| Ok(with_usage(say("SUMMARY"), 700, 5)));
+    let summariser = Scripted::from_fn(|_| Ok(with_usage(say("SUMMARY"), 70, 5)));
     chat(&mut restart(&talker(), summariser.clone(), &store), 1);
 
     let parts = summariser.requests().len();
     let kept = store.lock().unwrap();
     assert!(parts > 5);
-    assert_eq!(kept.usage.prompt_tokens, 700 * parts as u64);
+    assert_eq!(kept.usage.prompt_tokens, 70 * parts as u64);
     assert_eq!(kept.notes.len(), parts + 1);
     assert!(kept.notes[1].starts_with("summarising part 2, up to message "), "{:?}", kept.notes);
 }

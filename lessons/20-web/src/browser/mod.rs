@@ -11,7 +11,8 @@ pub use chromium::find_chromium;
 
 use crate::{AddressRule, limit::Limit, text, web_url};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use lesson_common::args::{flag, optional_number};
+use lesson_common::args::flag;
+use miniagent::tool::number_arg;
 use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::{fs, io::Write, path::PathBuf, sync::Mutex};
 use tab::Tab;
@@ -92,7 +93,7 @@ impl Browser {
                 tab.type_text(element(args)?, &text_arg(args, "text")?, flag(args, "submit")?)?
             }
             "screenshot" => return self.screenshot(tab, args),
-            _ => return self.read(tab, optional_number(args, "offset")?.unwrap_or(0)),
+            _ => return self.read(tab, number_arg(args, "offset")?.unwrap_or(0)),
         }
         // The model wants to see the result of its action, so this saves a step.
         self.read(tab, 0)
