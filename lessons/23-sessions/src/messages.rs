@@ -1,7 +1,7 @@
 //! A session's conversation.
 
 use crate::{SessionId, Store, Summary, log, spending::storable, store::one_line};
-use lesson_subagents::{is_from_subagents, is_notice, notice_message};
+use lesson_subagents::{is_notice, notice_message};
 use miniagent::{Memory, Message, Result, Role, Usage, files, json};
 use rusqlite::{Connection, Row, params};
 use std::path::Path;
@@ -114,7 +114,7 @@ fn kind(message: &Message) -> &'static str {
     match message.role {
         Role::Assistant => "assistant",
         Role::Tool => "tool",
-        _ if is_from_subagents(message) => "notice",
+        _ if message.extra.contains_key("miniagent_from") => "notice",
         _ => "user",
     }
 }

@@ -8,7 +8,7 @@ use lesson_common::lock;
 use lesson_sessions::{Parts, Refusal, SessionId, Store};
 use miniagent::Value;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
 /// An agent can hold whole programs, such as its MCP servers and a browser.
 const MAX_IDLE: usize = 10;
@@ -28,7 +28,7 @@ pub struct App {
 
 impl App {
     pub fn live(&self, session_id: &str) -> ApiResult<Arc<Live>> {
-        let mut sessions = self.sessions();
+        let mut sessions = lock(&self.sessions);
         let id = self.store.summary(&SessionId::new(session_id)?)?.id;
         if let Some(live) = sessions.get(&id.key()) {
             return Ok(live.clone());
@@ -41,12 +41,12 @@ impl App {
 
     /// `None` if the session has not been used since the server started.
     pub fn in_use(&self, id: &SessionId) -> Option<Arc<Live>> {
-        self.sessions().get(&id.key()).cloned()
+        lock(&self.sessions).get(&id.key()).cloned()
     }
 
     /// Keeps only the idle agents that worked last. The others are built again when needed.
     pub fn unload_idle(&self) {
-        let sessions: Vec<Arc<Live>> = self.sessions().values().cloned().collect();
+        let sessions: Vec<Arc<Live>> = lock(&self.sessions).values().cloned().collect();
         let mut idle = Vec::new();
         for live in &sessions {
             if let Some(since) = live.slot().idle_since() {
@@ -61,7 +61,7 @@ impl App {
 
     pub fn delete(&self, live: &Live) -> ApiResult<()> {
         live.close();
-        let mut sessions = self.sessions();
+        let mut sessions = lock(&self.sessions);
         sessions.remove(&live.journal.id.key());
         self.store.delete(&live.journal.id)?;
         self.list_bell.ring();
@@ -70,13 +70,9 @@ impl App {
 
     /// All are told to stop before any is waited for.
     pub fn close_all(&self) {
-        let sessions = std::mem::take(&mut *self.sessions());
+        let sessions = std::mem::take(&mut *lock(&self.sessions));
         sessions.values().for_each(|live| live.begin_closing());
         sessions.values().for_each(|live| live.close());
-    }
-
-    fn sessions(&self) -> MutexGuard<'_, HashMap<String, Arc<Live>>> {
-        lock(&self.sessions)
     }
 }
 

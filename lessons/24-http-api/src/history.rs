@@ -41,6 +41,10 @@ fn tell_of(stored: &StoredMessage, later: &[StoredMessage], add: &mut impl FnMut
     let resumed = is_from_subagents(message);
 
     match message.role {
+        Role::User if message.extra.get("miniagent_from") == Some(&json!("undo")) => {
+            let (_heading, report) = text.split_once('\n').unwrap_or_default();
+            return add("undone", json!({"message": report}));
+        }
         Role::User if resumed && is_last => return add("results", json!({"text": text})),
         Role::User => add("run_started", json!({"message": text, "resumed": resumed})),
         Role::Assistant => add("reply", json!({"text": text})),

@@ -82,14 +82,18 @@ impl Live {
 
     /// Starts a run that a person asked for, and returns at once.
     pub fn start(self: &Arc<Live>, task: Task) -> ApiResult<Arc<Run>> {
-        let mut slot = self.slot();
-        if slot.closed || slot.under_way.is_some() {
-            let advice = "this session is still working. Wait for it, or stop it";
-            return Err(ApiError::new("SESSION_BUSY", advice));
-        }
+        let mut slot = self.free_slot()?;
         self.stop.reset();
         self.questions.attended.store(task.kind != Kind::Whole, SeqCst);
         Ok(self.launch(&mut slot, task)?)
+    }
+
+    /// See [`Session::undo`]. An agent that was not loaded is built for this, and dropped again.
+    pub fn undo(self: &Arc<Live>) -> ApiResult<String> {
+        Ok(match &mut self.free_slot()?.session {
+            Some(session) => session.undo()?,
+            None => self.open()?.undo()?,
+        })
     }
 
     /// Says whether there was anything to stop. The threads notice within a moment.
@@ -133,6 +137,15 @@ impl Live {
     /// No run starts or ends while this is held.
     pub fn slot(&self) -> MutexGuard<'_, Slot> {
         lock(&self.slot)
+    }
+
+    fn free_slot(&self) -> ApiResult<MutexGuard<'_, Slot>> {
+        let slot = self.slot();
+        if slot.closed || slot.under_way.is_some() {
+            let advice = "this session is still working. Wait for it, or stop it";
+            return Err(ApiError::new("SESSION_BUSY", advice));
+        }
+        Ok(slot)
     }
 
     fn launch(self: &Arc<Live>, slot: &mut Slot, task: Task) -> Result<Arc<Run>> {
@@ -181,9 +194,16 @@ impl Live {
             Some(session) => session,
             None => kept.insert(self.open()?),
         };
+        self.slot().subagents = Some(session.subagents.clone());
+        self.slot().shell = Arc::downgrade(&session.shell);
+
         // After a stop while its MCP servers were starting, this agent would never have them.
         let half_built = is_new && self.stop.is_stopped();
-        let mut outcome = turn::take_turn(session, &run.task);
+        let mut outcome = match run.task.kind {
+            _ if run.task.is_waiting => session.go_on(),
+            Kind::Resumed => session.resume(&run.task.message),
+            _ => session.turn(&run.task.message),
+        };
         kept.take_if(|_| half_built);
 
         if matches!(outcome, Outcome::Stopped(_)) && self.slot().closed {
@@ -220,8 +240,6 @@ impl Live {
         let approval = self.approval.clone();
         let mut session = Session::open(&self.parts, store, id, &self.stop, approval, on_news)?;
         Relay(self.journal.clone()).attach(&mut session.agent);
-        self.slot().subagents = Some(session.subagents.clone());
-        self.slot().shell = Arc::downgrade(&session.shell);
         Ok(session)
     }
 

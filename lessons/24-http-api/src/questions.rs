@@ -7,7 +7,7 @@ use lesson_jail::{Answer, Question};
 use lesson_sessions::call_json;
 use miniagent::{Result, Stop, Value, json};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc, mpsc::Sender};
 use std::time::Duration;
 
 /// How often a waiting thread looks whether it has been stopped.
@@ -17,14 +17,10 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 pub struct Questions {
     journal: Arc<Journal>,
     stop: StopFlag,
-    open: Mutex<Vec<Open>>,
+    /// Each as it is shown, and where to send its answer.
+    open: Mutex<Vec<(Value, Sender<Answer>)>>,
     /// False if the person's last message came by `POST /chat`, whose caller cannot be asked.
     pub attended: AtomicBool,
-}
-
-struct Open {
-    shown: Value,
-    answer: mpsc::Sender<Answer>,
 }
 
 impl Questions {
@@ -34,7 +30,7 @@ impl Questions {
 
     /// The oldest first.
     pub fn list(&self) -> Vec<Value> {
-        lock(&self.open).iter().map(|open| open.shown.clone()).collect()
+        lock(&self.open).iter().map(|(shown, _)| shown.clone()).collect()
     }
 
     /// For an agent's thread.
@@ -44,7 +40,7 @@ impl Questions {
         }
         let shown = self.describe(question)?;
         let (sender, receiver) = mpsc::channel();
-        lock(&self.open).push(Open { shown: shown.clone(), answer: sender });
+        lock(&self.open).push((shown.clone(), sender));
 
         let told = self.tell("approval_requested", shown.clone());
         let answer = told.and_then(|()| self.wait(question, &receiver));
@@ -71,7 +67,7 @@ impl Questions {
     /// For a request. Only the first answer to a question counts.
     pub fn answer(&self, approval_id: &str, answer: Answer) -> ApiResult<()> {
         match self.take(&json!(approval_id)) {
-            Some(open) if open.answer.send(answer).is_ok() => Ok(()),
+            Some(sender) if sender.send(answer).is_ok() => Ok(()),
             _ => {
                 let message = "that call is no longer waiting for an answer";
                 Err(ApiError::new("APPROVAL_NOT_FOUND", message))
@@ -111,10 +107,10 @@ impl Questions {
         }
     }
 
-    fn take(&self, approval_id: &Value) -> Option<Open> {
+    fn take(&self, approval_id: &Value) -> Option<Sender<Answer>> {
         let mut open = lock(&self.open);
-        let place = open.iter().position(|one| one.shown["approval_id"] == *approval_id)?;
-        Some(open.remove(place))
+        let place = open.iter().position(|(shown, _)| shown["approval_id"] == *approval_id)?;
+        Some(open.remove(place).1)
     }
 
     fn tell(&self, name: &'static str, data: Value) -> Result<()> {

@@ -9,8 +9,7 @@ use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use miniagent::{Config, Result, files};
-use serde::Deserialize;
-use std::{io::Write, path::Path};
+use std::{collections::HashMap, io::Write, path::Path};
 use subtle::ConstantTimeEq;
 
 const SIGN_IN_PAGE: &str = include_str!("sign_in.html");
@@ -19,11 +18,6 @@ const SIGN_IN_POLICY: &str =
 
 #[derive(Clone)]
 pub struct Token(pub String);
-
-#[derive(Deserialize)]
-struct Offer {
-    token: String,
-}
 
 impl Token {
     /// API_TOKEN, or else a random one. That is kept in `data`, so a restart signs nobody out.
@@ -71,8 +65,8 @@ impl Token {
     async fn sign_in(&self, request: Request) -> Response {
         let headers = request.headers().clone();
         // `Form` reads the query of a GET, and the body of a POST.
-        match Form::<Offer>::from_request(request, &()).await {
-            Ok(offer) if self.matches(offer.token.trim()) => {
+        match Form::<HashMap<String, String>>::from_request(request, &()).await {
+            Ok(form) if form.get("token").is_some_and(|given| self.matches(given.trim())) => {
                 let name = cookie_name(&headers);
                 let cookie = format!("{name}={}; HttpOnly; SameSite=Strict; Path=/", self.0);
                 ([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response()

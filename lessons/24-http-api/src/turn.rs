@@ -1,19 +1,11 @@
-//! What a run's thread does: give the task to the agent, and put the outcome in the API's words.
+//! Before and after a turn: which task to try again, and the outcome in the API's words.
 
 use crate::journal::Journal;
 use crate::run::{Kind, Run, Task};
 use crate::{ApiError, error::ApiResult};
-use lesson_sessions::{Session, SessionId};
+use lesson_sessions::SessionId;
 use lesson_subagents::{is_from_subagents, stop_reason};
 use miniagent::{Outcome, Role, Value, json};
-
-pub fn take_turn(session: &mut Session, task: &Task) -> Outcome {
-    match task.kind {
-        _ if task.is_waiting => session.go_on(),
-        Kind::Resumed => session.resume(&task.message),
-        _ => session.turn(&task.message),
-    }
-}
 
 /// The task of the last run, to try again.
 pub fn failed_task(journal: &Journal) -> ApiResult<Task> {
@@ -26,7 +18,7 @@ pub fn failed_task(journal: &Journal) -> ApiResult<Task> {
         }
     }
     if !has_failed {
-        let advice = "the last run did not fail. Send a new message";
+        let advice = "there is no failed run to go on from. Send a new message";
         return Err(ApiError::new("NOTHING_TO_RETRY", advice));
     }
 

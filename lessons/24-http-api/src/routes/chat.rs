@@ -1,4 +1,4 @@
-//! Starting a run, following it, stopping it and trying it again.
+//! Starting a run, following it, stopping it, trying it again and undoing it.
 
 use crate::app::Open;
 use crate::run::{Entry, Kind, Run, Task};
@@ -78,6 +78,10 @@ pub async fn retry(State(app): State<App>, Open(live): Open) -> ApiResult {
     let run = live.start(turn::failed_task(&live.journal)?)?;
     app.unload_idle();
     Ok(Json(json!({"session_id": live.journal.id, "run_id": run.id})))
+}
+
+pub async fn undo(Open(live): Open) -> ApiResult {
+    Ok(Json(json!({"session_id": live.journal.id, "message": live.undo()?})))
 }
 
 fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {

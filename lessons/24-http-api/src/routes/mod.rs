@@ -32,6 +32,7 @@ pub fn all() -> Router<App> {
         .route("/sessions/{id}/run/stream", get(chat::replay))
         .route("/sessions/{id}/stop", post(chat::stop))
         .route("/sessions/{id}/retry", post(chat::retry))
+        .route("/sessions/{id}/undo", post(chat::undo))
         .route("/sessions/{id}/commands", get(commands::list))
         .route("/sessions/{id}/commands/{command}", delete(commands::end))
         .route("/sessions/{id}/approvals", get(approvals::list))

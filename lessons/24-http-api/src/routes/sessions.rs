@@ -6,7 +6,6 @@ use crate::{ApiError, App, error::ApiResult, views};
 use axum::Json;
 use axum::extract::{Query, State};
 use lesson_sessions::{SessionId, StoredMessage, Summary};
-use lesson_subagents::is_from_subagents;
 use miniagent::{Role, Value, json};
 use serde::Deserialize;
 
@@ -86,7 +85,7 @@ fn with_results_in_calls(messages: &[StoredMessage]) -> Value {
             "content": stored.message.content,
             "created_at": stored.created_at,
             "tool_calls": calls_with_results(stored, &messages[place + 1..]),
-            "automatic": is_from_subagents(&stored.message),
+            "automatic": stored.message.extra.contains_key("miniagent_from"),
         }));
     }
     Value::Array(shown)

@@ -1,10 +1,10 @@
-//! What Stop ends, and what the model and the user know afterwards.
+//! What Stop ends and undo puts back, and what the model and the user know afterwards.
 
 use crate::chat::decide;
 use crate::client::Api;
 use lesson_kit::{Scripted, call, calls, say};
 use miniagent::{Value, json};
-use std::{thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 const WAIT: &str = if cfg!(windows) { "ping -n 600 127.0.0.1" } else { "sleep 600" };
 
@@ -97,4 +97,32 @@ fn a_cancelled_subagents_calls_end_in_their_true_states_and_the_model_is_told() 
     api.chat("a", "Well?");
     let sent = model.requests().pop().unwrap().messages;
     assert!(sent.iter().any(|message| message.content.contains("was cancelled")), "{sent:?}");
+}
+
+#[test]
+fn undo_puts_a_file_back_even_after_the_agent_was_unloaded_and_is_in_the_log() {
+    let api = Api::stand_in();
+    let file = api.data.path().join("workspaces/a/a.txt");
+    let undo = || api.call("POST /sessions/a/undo", Value::Null)["message"].clone();
+    api.call("POST /sessions", json!({"session_id": "a"}));
+    assert_eq!(undo(), "There is nothing to undo.");
+    fs::write(&file, "mine").unwrap();
+
+    for newer_chats in [0, 12] {
+        let mut events = api.stream("a", "Write two to a.txt");
+        assert_eq!(api.refusal("POST /sessions/a/undo", Value::Null), "409 SESSION_BUSY");
+        decide(&api, &mut events, "allow");
+        events.until("done");
+        assert_eq!(fs::read_to_string(&file).unwrap(), "two");
+        for number in 0..newer_chats {
+            api.chat(&format!("other-{number}"), "Echo hi");
+        }
+
+        let message = undo();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "mine");
+        let last = crate::log::log(&api, "a").pop().unwrap();
+        assert_eq!(last, ("undone".to_string(), json!({"message": message})));
+    }
+    let summary = api.call("PATCH /sessions/a", json!({"title": "A"}));
+    assert_eq!(summary["last_user_message"], "Write two to a.txt");
 }
