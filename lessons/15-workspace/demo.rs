@@ -19,7 +19,8 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let mut agent = agent(lesson, lesson.client()?)?;
     let approval = if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() };
     let jail = lesson.config.jail()?;
-    let approval = approval.with_diff(move |question| preview(&jail, &question.call).ok()?);
+    let approval = approval.with_diff(move |question| preview(&jail, &question.call));
+    approval.recheck_in(&mut agent);
     agent.hooks.push(Box::new(approval));
     lesson.chat(&mut agent)
 }

@@ -2,7 +2,7 @@
 //!
 //! - [`Streaming`] is the model. The idea, which is to join a stream into one reply, is in
 //!   `stream.rs`.
-//! - [`StopFlag`] asks a run to stop, and [`interruptible`] makes a slow call obey it.
+//! - [`StopFlag`] asks a run to stop.
 //! - [`Screen`] and [`CtrlC`] are the terminal's side.
 
 mod merge;
@@ -11,5 +11,5 @@ mod screen;
 mod stream;
 mod thinking;
 
-pub use lesson_common::{CtrlC, StopFlag, interruptible};
+pub use lesson_common::{CtrlC, StopFlag};
 pub use {model::Streaming, screen::Screen};

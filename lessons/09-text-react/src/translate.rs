@@ -70,7 +70,7 @@ pub fn as_text(request: &Request) -> Request {
         let text = &message.content;
         match message.role {
             Role::System => messages[0].content += &format!("{text}\n\n"),
-            Role::User => push_user(&mut messages, message.clone()),
+            Role::User => messages.push(message.clone()),
             Role::Assistant if message.tool_calls.is_empty() => {
                 let content = format!("Final Answer: {text}");
                 messages.push(Message { content, ..message.clone() });
@@ -78,7 +78,7 @@ pub fn as_text(request: &Request) -> Request {
             Role::Assistant => actions = as_actions(message),
             Role::Tool => {
                 messages.extend(actions.pop_front());
-                push_user(&mut messages, Message::new(Role::User, format!("Observation: {text}")));
+                messages.push(Message::new(Role::User, format!("Observation: {text}")));
             }
         }
     }
@@ -113,16 +113,6 @@ fn as_actions(reply: &Message) -> VecDeque<Message> {
         actions.push_back(Message { content, tool_calls: Vec::new(), ..reply.clone() });
     }
     actions
-}
-
-/// The chat templates of many such models refuse two user messages in a row.
-fn push_user(messages: &mut Vec<Message>, message: Message) {
-    match messages.last_mut() {
-        Some(last) if last.role == Role::User => {
-            last.content += &format!("\n\n{}", message.content);
-        }
-        _ => messages.push(message),
-    }
 }
 
 /// Every try costs tokens. If any count is missing, so is the total.

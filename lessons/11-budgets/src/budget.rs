@@ -4,9 +4,7 @@ use crate::clock::{Clock, Working};
 use crate::{Limits, Spent, report};
 use lesson_common::tokens::{estimate_request, estimate_text, reported_usage, usage_of};
 use lesson_common::{interruptible, lock};
-use miniagent::{
-    Agent, Config, Event, Hook, Message, Model, OnText, Reply, Request, Result, Usage,
-};
+use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Usage};
 use std::sync::{Arc, Mutex};
 
 /// Clones are the same budget. The default has no limits, and only counts.
@@ -46,10 +44,10 @@ impl Budget {
     }
 
     /// Ends the run with a `Stop` if any limit has been reached.
-    fn check(&self, progress: impl Fn() -> String) -> Result<()> {
+    fn check(&self, request: &Request) -> Result<()> {
         let spent = self.spent();
         match self.limits.reached_by(&spent) {
-            Some(limit) => Err(report::stop(&limit, &spent, &progress())),
+            Some(limit) => Err(report::stop(&limit, &spent, &report::progress(request))),
             None => Ok(()),
         }
     }
@@ -73,7 +71,7 @@ pub struct Budgeted {
 impl Model for Budgeted {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
         // We look before a call and not after it: a reply that is paid for should be used.
-        self.budget.check(|| report::progress(request))?;
+        self.budget.check(request)?;
         let _working = self.budget.clock.start();
 
         let mut streamed = String::new();
@@ -95,7 +93,7 @@ impl Model for Budgeted {
             self.budget.charge(Usage { prompt_tokens, completion_tokens }, true);
         }
         if too_late {
-            self.budget.check(|| report::progress(request))?;
+            self.budget.check(request)?;
         }
         result
     }
@@ -130,12 +128,6 @@ struct RunTimer {
 }
 
 impl Hook for RunTimer {
-    /// `Budgeted` would refuse this request too. But by then another wrapper may have rewritten
-    /// the messages, and we could no longer list the calls that were made.
-    fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {
-        self.budget.check(|| report::done_so_far(messages))
-    }
-
     fn watch(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Step(_) => self.working = Some(self.budget.clock.start()),

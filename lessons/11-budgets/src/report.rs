@@ -1,6 +1,6 @@
 //! What a run has spent and what it did, for a person to read.
 
-use miniagent::{Error, Message, Request, Role, Stop, Usage, executor::clip};
+use miniagent::{Error, Request, Role, Stop, Usage, executor::clip};
 use std::{fmt, time::Duration};
 
 /// It prints as one line.
@@ -45,18 +45,15 @@ pub(crate) fn stop(limit: &str, spent: &Spent, progress: &str) -> Error {
     Stop(text.trim_end().to_string()).into()
 }
 
-/// A request with no sign of tools is for a plan or a summary, and cannot tell what was done.
-pub(crate) fn progress(request: &Request) -> String {
-    let has_results = request.messages.iter().any(|message| message.role == Role::Tool);
-    if !has_results && request.tools.is_empty() {
-        return String::new();
-    }
-    done_so_far(&request.messages)
-}
-
 /// A line for each call since the user last spoke, with its result.
 /// We read it from the messages, as there is no budget left to ask the model.
-pub(crate) fn done_so_far(messages: &[Message]) -> String {
+pub(crate) fn progress(request: &Request) -> String {
+    // A request with no tools is for a plan or a summary, and cannot tell what was done.
+    if request.tools.is_empty() {
+        return String::new();
+    }
+
+    let messages = &request.messages;
     let question = messages.iter().rposition(|message| message.role == Role::User);
     let turn = &messages[question.unwrap_or(0)..];
     let calls = turn.iter().flat_map(|message| &message.tool_calls);

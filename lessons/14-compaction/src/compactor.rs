@@ -84,27 +84,24 @@ impl Compactor {
             return Ok(());
         }
 
-        let report = match self.summarise(&history[..cut])? {
-            Attempt::Worked => {
-                self.failed_at = None;
-                format!("{cut} of {} messages are now a summary", history.len())
-            }
-            Attempt::Failed(why) => {
-                self.failed_at = Some(history.len());
-                format!("no summary, so the oldest messages are left out: {why}")
-            }
-        };
-        (self.settings.notify)(&report);
+        let failure = self.summarise(&history[..cut])?;
+        self.failed_at = failure.is_some().then_some(history.len());
+        (self.settings.notify)(&match failure {
+            None => format!("{cut} of {} messages are now a summary", history.len()),
+            Some(why) => format!("no summary, so the oldest messages are left out: {why}"),
+        });
         Ok(())
     }
 
     /// The summariser's context is no bigger than the agent's, so it reads one part at a time.
-    fn summarise(&mut self, older: &[Message]) -> Result<Attempt> {
+    /// A summary that fails does not end the run. So the reason is a `Some`, and not an `Err`.
+    fn summarise(&mut self, older: &[Message]) -> Result<Option<String>> {
         let mut parts = Parts::new(older, self.summary.covers);
 
         while let Some(part) = parts.next(summary::room(&self.summary, &self.context)) {
-            if let Some(progress) = parts.progress() {
-                (self.settings.notify)(&progress);
+            if parts.covered < older.len() {
+                let (done, all) = (self.summary.covers, older.len());
+                (self.settings.notify)(&format!("summarising: {done} of {all} messages so far"));
             }
 
             let request = summary::request(&self.summary, &part, &self.context);
@@ -112,23 +109,23 @@ impl Compactor {
                 Ok(reply) => reply,
                 // Ctrl-C or a spent budget ends the run. Any other failure does not.
                 Err(error) if error.is::<Stop>() => return Err(error),
-                Err(error) => return Ok(Attempt::Failed(error.to_string())),
+                Err(error) => return Ok(Some(error.to_string())),
             };
 
             // Each part is kept at once, so that it is never paid for twice.
             let fault = summary::fault_in(&reply, self.settings.limit / 4);
             if fault.is_none() {
                 self.summary.text = reply.message.content.trim().to_string();
-                self.summary.covers = parts.covered();
+                self.summary.covers = parts.covered;
             }
             (self.settings.on_summary)(&self.summary, usage_of(&request, &reply))?;
 
             if let Some(fault) = fault {
-                return Ok(Attempt::Failed(fault.to_string()));
+                return Ok(Some(fault.to_string()));
             }
             self.context.correct(&request, &reply);
         }
-        Ok(Attempt::Worked)
+        Ok(None)
     }
 
     fn failed_recently(&self, history: &[Message]) -> bool {
@@ -157,10 +154,4 @@ impl Compactor {
             settings,
         }
     }
-}
-
-/// A summary that fails does not end the run, so that is not an `Err`.
-enum Attempt {
-    Worked,
-    Failed(String),
 }

@@ -10,15 +10,14 @@ pub(crate) struct Parts<'a> {
     read: usize,
     /// Text that has not been given yet.
     waiting: String,
-    /// How many messages have been given whole.
-    covered: usize,
-    parts_given: usize,
+    /// How many messages have been given whole. The history can be cut there.
+    pub covered: usize,
 }
 
 impl Parts<'_> {
     /// Starts after the first `covered` messages.
     pub fn new(messages: &[Message], covered: usize) -> Parts<'_> {
-        Parts { messages, read: covered, waiting: String::new(), covered, parts_given: 0 }
+        Parts { messages, read: covered, waiting: String::new(), covered }
     }
 
     /// At most `room` tokens: whole steps, or a piece of one step that is too long.
@@ -33,25 +32,7 @@ impl Parts<'_> {
         if self.waiting.is_empty() {
             self.covered = self.read;
         }
-        self.parts_given += 1;
         Some(part)
-    }
-
-    /// How many messages the parts so far have covered. The history can be cut there.
-    pub fn covered(&self) -> usize {
-        self.covered
-    }
-
-    /// A line for the user about the latest part, unless that part is the only one.
-    pub fn progress(&self) -> Option<String> {
-        let total = self.messages.len();
-        if self.parts_given == 1 && self.covered == total {
-            return None;
-        }
-        Some(format!(
-            "summarising part {}, up to message {} of {total}",
-            self.parts_given, self.read
-        ))
     }
 
     fn read_steps(&mut self, room: u64) {
@@ -79,8 +60,11 @@ impl Parts<'_> {
 fn transcript(messages: &[Message]) -> String {
     let mut text = String::new();
     for message in messages {
-        if !message.content.is_empty() {
-            text += &format!("{}: {}\n", speaker(message), message.content);
+        // A note from the program has the user's role, but is not the user's wish.
+        if message.extra.contains_key("miniagent_from") && message.role == Role::User {
+            text += &format!("Program: {}\n", message.content);
+        } else if !message.content.is_empty() {
+            text += &format!("{:?}: {}\n", message.role, message.content);
         }
         for call in &message.tool_calls {
             text += &format!("Assistant called {}\n", call.summary());
@@ -89,40 +73,12 @@ fn transcript(messages: &[Message]) -> String {
     text
 }
 
-/// A note from the program has the user's role, but must not be summarised as the user's wish.
-fn speaker(message: &Message) -> &str {
-    match message.role {
-        Role::User if message.extra.contains_key("miniagent_from") => "Program",
-        Role::User => "User",
-        Role::Assistant => "Assistant",
-        Role::Tool => "Tool",
-        Role::System => "System",
-    }
-}
-
 /// How many bytes of `text` fit in `room` tokens: whole lines, unless the first is too long.
 fn end_of_part(text: &str, room: u64) -> usize {
-    if estimate_text(text) <= room {
-        return text.len();
-    }
-
-    let mut end = 0;
-    let mut tokens = 0;
-    for line in text.split_inclusive('\n') {
-        tokens += estimate_text(line);
-        if tokens > room {
-            break;
-        }
-        end += line.len();
-    }
-    if end > 0 {
-        return end;
-    }
-
     // Start from the most that could fit, at four bytes to a token, and take less until it does.
-    end = text.floor_char_boundary(room as usize * 4);
+    let mut end = text.floor_char_boundary(room as usize * 4);
     while estimate_text(&text[..end]) > room {
         end = text.floor_char_boundary(end * 9 / 10);
     }
-    end
+    text[..end].rfind('\n').map_or(end, |line_end| line_end + 1)
 }

@@ -6,6 +6,7 @@ use lesson_common::args::flag;
 use miniagent::tools::files::read::{LARGEST_FILE, plain_line_ends};
 use miniagent::tools::files::{change, rewrite};
 use miniagent::{Result, Value, executor::clip, tool::text_arg};
+use regex::{NoExpand, Regex};
 use std::cell::Cell;
 
 /// The most line numbers, or lines, that an error shows.
@@ -31,9 +32,7 @@ pub fn edit_file(workspace: &Workspace, args: &Value) -> Result<String> {
 /// The file's new text, if the quote leaves no doubt about the place.
 pub fn edited(text: &str, args: &Value) -> Result<String> {
     let quote = plain_line_ends(&text_arg(args, "old_text")?);
-    if quote.is_empty() {
-        return Err("`old_text` is empty. Read the file, and quote the text to change".into());
-    }
+    let pattern = rewrite::pattern_for(&quote)?; // this refuses an empty quote
 
     // The model never sees a `\r`, so we search a copy in which every line ends in `\n`.
     let plain = plain_line_ends(text);
@@ -41,21 +40,21 @@ pub fn edited(text: &str, args: &Value) -> Result<String> {
     match lines.len() {
         0 => Err(not_found(&plain, &quote).into()),
         1 => rewrite::edited(text, args),
-        _ if flag(args, "replace_all")? => replace_all(text, &quote, &text_arg(args, "new_text")?),
+        _ if flag(args, "replace_all")? => replace_all(text, &pattern, args),
         _ => Err(ambiguous(&lines).into()),
     }
 }
 
-fn replace_all(text: &str, quote: &str, new: &str) -> Result<String> {
-    let pattern = rewrite::pattern_for(quote)?;
-    let new = rewrite::with_line_ends_of(text, new);
-    let growth = pattern.find_iter(text).count() * new.len().saturating_sub(quote.len());
+fn replace_all(text: &str, pattern: &Regex, args: &Value) -> Result<String> {
+    let new = rewrite::with_line_ends_of(text, &text_arg(args, "new_text")?);
+    let growth: usize =
+        pattern.find_iter(text).map(|old| new.len().saturating_sub(old.len())).sum();
     if (text.len() + growth) as u64 > LARGEST_FILE {
         return Err("the file would become too large. Replace less".into());
     }
 
     // Without `NoExpand`, a price such as `$5` would have a special meaning.
-    Ok(pattern.replace_all(text, regex::NoExpand(&new)).into_owned())
+    Ok(pattern.replace_all(text, NoExpand(&new)).into_owned())
 }
 
 /// The line on which each match starts. It stops counting soon after `MAX_SHOWN`.

@@ -62,7 +62,7 @@ impl Search {
     pub fn new(workspace: &Workspace, args: &Value) -> Result<Search> {
         let jail = &workspace.jail;
         let start = jail.resolve(&optional_text(args, "path")?.unwrap_or_default())?;
-        let found = walk(jail, &jail.name_of(&start), true)?;
+        let found = walk(jail, &jail.name_of(&start))?;
         Ok(Search { left_out: left_out(jail, &start, &found), found, start: jail.name_of(&start) })
     }
 

@@ -59,7 +59,7 @@ impl Library {
         if !self.jail.resolve(folder)?.exists() {
             return Err(format!("cannot open {folder:?}. Leave out `path` to search all").into());
         }
-        let mut entries = walk(&self.jail, folder, true)?;
+        let mut entries = walk(&self.jail, folder)?;
         entries.retain(|entry| is_document(entry) && !self.jail.is_closed(&entry.path));
 
         let same_names = self.files.keys().eq(entries.iter().map(|entry| &entry.name));

@@ -25,7 +25,7 @@ impl Folder {
             return Ok(text.map_err(|error| format!("cannot read {file:?}: {error}"))?);
         }
 
-        let files = walk(&self.jail, ".", true)?.into_iter().filter(|entry| !entry.is_dir);
+        let files = walk(&self.jail, ".")?.into_iter().filter(|entry| !entry.is_dir);
         let names: Vec<String> = files.map(|file| file.name).collect();
         let files = clip(&names.join(", "), MAX_LIST_BYTES);
         let advice = "Leave out `file` for its instructions, or give one of its files";

@@ -19,12 +19,12 @@ pub struct Entry {
     pub is_dir: bool,
 }
 
-/// What is in the folder `start` (`"."` is the workspace), sorted by name. `recursive` includes
-/// its subfolders. If `start` is a file, the result is that one file.
+/// All that is below the folder `start` (`"."` is the workspace), sorted by name.
+/// If `start` is a file, the result is that one file.
 ///
 /// Left out are links, pipes, devices, whatever the jail closes, and whatever a `.gitignore` in the
 /// workspace names, unless that is `start` itself. No file is opened.
-pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
+pub fn walk(jail: &Jail, start: &str) -> Result<Vec<Entry>> {
     let missing = |error| format!("cannot open {start:?}: {error}. Call again without `path`");
     let start = jail.resolve(start)?.canonicalize().map_err(missing)?;
     if start.is_dir() {
@@ -32,10 +32,10 @@ pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
     }
 
     // Coming down from the top picks up each .gitignore on the way to `start`.
-    let mut entries = walk_from(jail, &jail.root, &start, recursive)?;
+    let mut entries = walk_from(jail, &jail.root, &start)?;
     if entries.is_empty() {
         // `start` is itself ignored, but it was asked for by name.
-        entries = walk_from(jail, &start, &start, recursive)?;
+        entries = walk_from(jail, &start, &start)?;
     }
 
     entries.retain(|entry| !(entry.is_dir && entry.path == start));
@@ -44,13 +44,12 @@ pub fn walk(jail: &Jail, start: &str, recursive: bool) -> Result<Vec<Entry>> {
 }
 
 /// `start` and what is in it, as reached from the folder `top`.
-fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<Vec<Entry>> {
+fn walk_from(jail: &Jail, top: &Path, start: &Path) -> Result<Vec<Entry>> {
     let start_depth = start.strip_prefix(top)?.components().count();
     let mut walker = WalkBuilder::new(top);
     // Only the workspace's own rules count, whether or not it is a git repository.
     walker.require_git(false).parents(false).git_global(false);
     walker.follow_links(false).hidden(false);
-    walker.max_depth(if recursive { None } else { Some(start_depth + 1) });
 
     let rules = jail.clone();
     let goal = start.to_path_buf();
@@ -74,7 +73,7 @@ fn walk_from(jail: &Jail, top: &Path, start: &Path, recursive: bool) -> Result<V
     Ok(entries)
 }
 
-/// What a recursive walk from `start` passed by, each with the reason. Folders come first.
+/// What a walk from `start` passed by, each with the reason. Folders come first.
 /// What the jail closes is not named.
 pub fn left_out(jail: &Jail, start: &Path, found: &[Entry]) -> Vec<String> {
     let start = miniagent::files::real_path(start);

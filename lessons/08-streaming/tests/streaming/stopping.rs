@@ -1,6 +1,6 @@
 use crate::{DONE, model, stream, text};
+use lesson_common::{StopFlag, interruptible};
 use lesson_kit::{Scripted, Server, calls, check_history, say};
-use lesson_streaming::{StopFlag, interruptible};
 use miniagent::{
     Agent, Event, Hook, Message, Model, Outcome, Result, Role, Stop, Tool, Value, json,
 };

@@ -71,8 +71,8 @@ fn each_part_is_shown_and_counted() {
     let kept = store.lock().unwrap();
     assert!(parts > 5);
     assert_eq!(kept.usage.prompt_tokens, 70 * parts as u64);
-    assert_eq!(kept.notes.len(), parts + 1);
-    assert!(kept.notes[1].starts_with("summarising part 2, up to message "), "{:?}", kept.notes);
+    assert_eq!(kept.notes.len(), parts);
+    assert!(kept.notes[0].starts_with("summarising: 0 of "), "{:?}", kept.notes);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn ordinary_dot_files_can_be_written_edited_read_and_found() {
     assert_eq!(shop.call("list_dir", json!({"path": "keys"})), "(empty)");
 
     // Other lessons index what this function finds, and it leaves out every dot-file.
-    let entries = lesson_common::walk::walk(&shop.jail, ".", true).unwrap();
+    let entries = lesson_common::walk::walk(&shop.jail, ".").unwrap();
     assert_eq!(Vec::from_iter(entries.iter().map(|entry| &entry.name)), ["keys", "web"]);
 }
 
