@@ -2,6 +2,7 @@
 //! conversation. We look at its first reply, and run none of its calls.
 
 use miniagent::console::{print_answer, show};
+use miniagent::model::http::Failure;
 use miniagent::{Agent, Message, Request, Result, Role, ToolCall};
 
 /// Each question, and the tea to ask `stock` about. The last one needs another tool.
@@ -22,10 +23,15 @@ pub fn score(agent: &Agent) -> Result<usize> {
         let system = Message::new(Role::System, &agent.system_prompt);
         let messages = vec![system, Message::new(Role::User, question)];
         let request = Request { messages, tools: agent.tools.specs() };
-        let reply = agent.model.chat(&request, &mut |_| Ok(()))?.message;
+        let reply = match agent.model.chat(&request, &mut |_| Ok(())) {
+            Ok(reply) => reply.message,
+            // A server that fails says nothing about your words, so there is no score.
+            Err(error) if error.is::<Failure>() => return Err(error),
+            Err(error) => Message::new(Role::Assistant, error.to_string()),
+        };
 
         let call = reply.tool_calls.first();
-        let choice = call.map_or(format!("no call: {}", reply.content), ToolCall::summary);
+        let choice = call.map_or(format!("no call: {}", reply.content), on_one_line);
         if call.is_some_and(|call| is_right(call, tea)) {
             right += 1;
             show("Right", &format!("{question} -> {choice}"));
@@ -35,6 +41,11 @@ pub fn score(agent: &Agent) -> Result<usize> {
     }
     print_answer(&format!("Score: {right} of {}", QUESTIONS.len()));
     Ok(right)
+}
+
+/// A model may spread its arguments over several lines.
+fn on_one_line(call: &ToolCall) -> String {
+    call.summary().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn is_right(call: &ToolCall, tea: Option<&str>) -> bool {

@@ -10,8 +10,8 @@ use std::{fs, path::Path};
 
 /// What each customer wrote, and the right bill.
 const ORDERS: [(&str, f64); 6] = [
-    ("Please send 4 tins of sencha.", 36.0),
-    ("I would like to order three tins of jasmine.", 36.0),
+    ("Please send 5 tins of sencha.", 45.0),
+    ("I would like to order two tins of jasmine.", 24.0),
     ("Oolong again, please: 7 tins this time.", 105.0),
     ("Can I order a dozen tins of sencha?", 108.0),
     ("One tin of oolong for my mother, please. She is 80 on Friday.", 15.0),

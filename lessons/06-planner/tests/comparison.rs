@@ -33,17 +33,17 @@ fn the_workflow_writes_a_bill_only_for_an_order_that_it_understands() {
 
 #[test]
 fn the_comparison_scores_the_file_and_not_the_answer() {
-    // Two of the orders cost 36, and one costs 15.
+    // One of the orders costs 45, and one costs 15. The answer, 105, is the cost of a third.
     let model = Scripted::from_fn(|request| {
         Ok(match request.messages.last().unwrap().role {
             _ if request.tools.len() == 1 => {
                 call("take_order", json!({"tea": "oolong", "tins": 1}))
             }
-            Role::User => call("write_file", json!({"path": "bill.txt", "content": "36.00\n"})),
+            Role::User => call("write_file", json!({"path": "bill.txt", "content": "45.00\n"})),
             _ => say("105"),
         })
     });
-    assert_eq!(compare::compare(model).unwrap(), [2, 1]);
+    assert_eq!(compare::compare(model).unwrap(), [1, 1]);
 }
 
 #[test]

@@ -16,6 +16,9 @@ fn a_lesson_that_imports_another_uses_a_type_of_its_idea() {
 
     let mut faults = Vec::new();
     for lesson in crate::lessons().iter().filter(|lesson| lesson.number < FIRST_OF_THE_PRODUCT) {
+        if !lesson.has("src/lib.rs") {
+            continue;
+        }
         let files = crate::files(&lesson.folder.join("src"), "rs");
         let code: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
         let paths = paths(&code);
