@@ -118,3 +118,20 @@ fn the_upgrade_ends_a_run_that_crashed_and_points_to_what_a_terminal_added() {
     assert_eq!(reply.data["text"], "Half way");
     assert_eq!(error.data["code"], "INTERRUPTED");
 }
+
+#[test]
+fn a_version_3_database_opens_whole_and_continues() {
+    let folder = sample(include_str!("version-3.sql"));
+    let (store, shop) = (Store::open(folder.path()).unwrap(), id("shop"));
+    assert_eq!(contents(&store, "shop").len(), 18);
+    assert!(store.summary(&shop).unwrap().total_is_estimated);
+
+    let events = store.events(&shop, Some("sub-1"), 37, 100).unwrap();
+    assert_eq!(events[0].data["delta"], "tins in stock.");
+    let entries = store.entries(&shop, 82).unwrap();
+    assert_eq!(entries[0].data["text"], "The kettle at ");
+    assert_eq!(entries[1].data["code"], "INTERRUPTED");
+
+    let outcome = open(&store, "shop", Scripted::new([say("Yes")])).turn("Still there?");
+    assert_eq!(outcome, Outcome::Answered("Yes".into()));
+}
