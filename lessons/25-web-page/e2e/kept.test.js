@@ -67,9 +67,10 @@ pageTest(
 
     model.script = () => ({ say: "Half an", cutShort: true });
     await chat(page, "Second");
-    await see(page, ".warning", "cut short");
+    await see(page, ".problem", "cut short");
+    await see(page, ".assistant", "Half an");
     await see(page, ".ending", "110 tokens");
-    await gone(page, ".problem button");
+    assert.equal(await page.locator(".problem button").count(), 1, "only the last can be tried");
     assert.deepEqual(await page.locator(".user").allInnerTexts(), ["First", "Second"]);
     await assertKept(page, server);
   },
@@ -148,6 +149,11 @@ pageTest(
     await server.kill();
     server.flags = ["--data", `${server.data}/other`];
     await server.start();
+    await see(page, "#moved", `Your earlier chats are safe in ${server.data}.`);
+
+    // Signing in from another tab also signs this one in.
+    await (await page.context().newPage()).goto(server.link);
+    await see(page, "#moved", "another data folder");
     await see(page, "#moved", `Your earlier chats are safe in ${server.data}.`);
   },
 );

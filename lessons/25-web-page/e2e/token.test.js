@@ -47,6 +47,7 @@ pageTest(
     await server.kill();
     server.settings.API_TOKEN = `${TOKEN}-3`;
     await server.start();
+    await press(page, "Sign in");
     await page.fill("#token", `${TOKEN}-3`);
     await press(page, "Sign in");
     await see(page, ".assistant", "still in");

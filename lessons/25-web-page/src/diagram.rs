@@ -5,7 +5,7 @@ use crate::{code::render_code, flowchart, html::escape};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mermaid_rs_renderer::{DiagramKind, LayoutConfig, Theme};
 use mermaid_rs_renderer::{compute_layout, parse_mermaid_strict, render_svg};
-use miniagent::Result;
+use miniagent::{Result, tools::files::read::plain_line_ends};
 use std::{collections::HashSet, sync::mpsc, thread, time::Duration};
 
 /// The work of laying a diagram out grows much faster than its size.
@@ -44,7 +44,7 @@ fn draw_apart(source: &str) -> Result<String> {
         return Err(format!("it is over {MAX_BYTES} bytes long").into());
     }
     let (sender, receiver) = mpsc::channel();
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let source = plain_line_ends(source.trim_start_matches('\u{feff}'));
     // The layout recurses once for each level of nesting, and running out of stack ends a process.
     let with_big_stack = thread::Builder::new().stack_size(64 * 1024 * 1024);
     with_big_stack.spawn(move || sender.send(draw(source)).ok())?;

@@ -3,6 +3,7 @@
 
 use comrak::nodes::{LineColumn, NodeValue};
 use comrak::{Arena, Node, Options, parse_document};
+use miniagent::tools::files::read::plain_line_ends;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
 
@@ -14,7 +15,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(text: &str, options: &Options) -> Source {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = plain_line_ends(text.trim_start_matches('\u{feff}'));
         let text = escape_pipes_in_code(&text, options);
         let mut line_starts = vec![0];
         line_starts.extend(text.match_indices('\n').map(|(index, _)| index + 1));

@@ -18,6 +18,9 @@ const STEP: &str = r#"(?xm) \A \s* (?:
       ) )"#;
 static STEPS: LazyLock<Regex> = LazyLock::new(|| Regex::new(STEP).expect("a valid pattern"));
 
+/// Two such groups make this many arrows, squared.
+const MAX_JOINED: usize = 20;
+
 pub(crate) fn simplify(source: &str) -> Result<String> {
     // The library takes an apostrophe for the start of a quotation.
     let source = source.replace('\'', "’");
@@ -36,6 +39,9 @@ pub(crate) fn simplify(source: &str) -> Result<String> {
             simple += &format!("{start} {arrow} {id}\n");
         }
         after.push(id);
+        if after.len() > MAX_JOINED {
+            return Err(format!("it joins over {MAX_JOINED} boxes with &").into());
+        }
         if part("and").is_empty() {
             before = std::mem::take(&mut after);
             arrow = [part("arrow"), part("tail"), part("head")].concat();

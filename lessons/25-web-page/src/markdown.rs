@@ -52,10 +52,13 @@ fn render(markdown: &str, options: &Options) -> String {
 
     // Every node is judged on the tree as it was written. Only then is the tree changed.
     let mut changes = Vec::new();
-    for node in root.descendants() {
-        if let Some(change) = filter(node, &source) {
-            changes.push((node, change));
+    let mut waiting = vec![root];
+    while let Some(node) = waiting.pop() {
+        let change = filter(node, &source);
+        if !matches!(change, Some(Change::Replace(_))) {
+            waiting.extend(node.children());
         }
+        changes.extend(change.map(|change| (node, change)));
     }
     for (node, change) in changes {
         apply(&arena, node, change);
@@ -130,8 +133,9 @@ fn is_line_break(tag: &str) -> bool {
     ["<br>", "<br/>", "<br />"].contains(&tag.to_lowercase().as_str())
 }
 
+/// An address in the words becomes a link, unless it is inside one.
 fn text(node: Node, words: &str) -> String {
-    let in_link =
-        node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Link(_)));
-    if in_link { escape(words).into() } else { with_links(words) }
+    let is_link = |outer: Node| matches!(outer.data().value, NodeValue::Link(_));
+    let needs_links = words.contains("://") && !node.ancestors().skip(1).any(is_link);
+    if needs_links { with_links(words) } else { escape(words).into() }
 }

@@ -103,7 +103,7 @@ async function fetchHtml(items) {
     try {
       return (await json("POST", "/render", { items })).html;
     } catch (error) {
-      if (!hasCode(error, "UNREACHABLE")) return undefined;
+      if (!hasCode(error, "UNREACHABLE") && !hasCode(error, "TOKEN_REQUIRED")) return undefined;
       await pause(RETRY_MS);
     }
   }

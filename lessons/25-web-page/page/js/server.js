@@ -1,6 +1,6 @@
 // What the page says about the server: its model, and what to do when it has gone away.
 
-import { byId, element } from "./dom.js";
+import { button, byId, element } from "./dom.js";
 
 /**
  * @typedef {{model: {provider: string, name: string}, examples: string[],
@@ -33,12 +33,22 @@ export function showServer({ model, server }) {
     ? `This chat will work in ${server.workspace}. Send a message to see its files.`
     : "";
 
-  const moved = first.data !== latest.data && !first.temporary;
-  byId("moved").hidden = !moved;
-  byId("moved").replaceChildren(
-    `The server now uses another data folder. Your earlier chats are safe in ${first.data}. `,
-    ...howToStart(first),
-  );
+  byId("moved").hidden = first.data === latest.data || first.temporary;
+  byId("moved").replaceChildren("The server uses another data folder. ", ...whereChatsAre());
+}
+
+/** Each data folder has its own token, so a new token often means another folder. */
+export function showSignedOut() {
+  if (byId("moved").querySelector("button")) return;
+  const signIn = button("Sign in", () => location.reload());
+  const news = "The server has another token. Open the address that it printed, or sign in. ";
+  byId("moved").replaceChildren(news, ...whereChatsAre(), " ", signIn);
+  byId("moved").hidden = false;
+}
+
+function whereChatsAre() {
+  if (!first || first.temporary) return [];
+  return [`Your earlier chats are safe in ${first.data}. `, ...howToStart(first)];
 }
 
 /** @param {boolean} offline */

@@ -2,7 +2,7 @@
 // allows a server only six ordinary connections, and streams in a few tabs would use them all.
 
 import { hasCode, json, pause } from "./api.js";
-import { showOffline, showServer } from "./server.js";
+import { showOffline, showServer, showSignedOut } from "./server.js";
 
 /**
  * @import {Approvals, Background, Command, Entry, Summary} from "./api.js"
@@ -56,8 +56,9 @@ async function waitForServer(signal) {
     try {
       return showServer(await json("GET", "/capabilities"));
     } catch (error) {
-      if (hasCode(error, "TOKEN_REQUIRED")) return location.reload(); // shows the sign-in page
-      showOffline(true);
+      const signedOut = hasCode(error, "TOKEN_REQUIRED");
+      showOffline(!signedOut);
+      if (signedOut) showSignedOut();
     }
   }
 }

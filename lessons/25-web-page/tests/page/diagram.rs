@@ -91,6 +91,7 @@ fn a_diagram_that_cannot_be_drawn_shows_its_source_and_the_reason() {
         ("flowchart LR\nsubgraph open\n".to_string(), "subgraph"),
         (format!("flowchart LR\n{chain}"), "boxes and arrows"),
         (format!("flowchart LR\n{}", "a\n".repeat(5000)), "bytes long"),
+        (format!("flowchart LR\n{0}a --> {0}b", "a&".repeat(1900)), "joins over"),
         ("block-beta\ncolumns 9999999999\na:999999999 b".to_string(), "not supported"),
     ] {
         let html = render_diagram(&source);

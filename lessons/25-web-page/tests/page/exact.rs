@@ -124,6 +124,7 @@ fn no_mixture_of_marks_loses_or_doubles_a_word() {
         "茶",
         "\n|-|-|\n",
         "\r\n",
+        "\r",
     ];
     let mut seed = 1usize;
     for _ in 0..3200 {
