@@ -32,19 +32,14 @@ impl Secrets {
         }
     }
 
-    /// The same text, with `[key]` for each secret.
-    fn hide(&self, text: &str) -> String {
-        let mut text = text.to_string();
-        for secret in &self.0 {
-            text = text.replace(secret, "[key]");
-        }
-        text
-    }
-
-    /// Hides them in every string of some JSON, however deep.
+    /// Puts `[key]` for each secret in every string of some JSON, however deep.
     pub fn hide_in(&self, value: &mut Value) {
         match value {
-            Value::String(text) => *text = self.hide(text),
+            Value::String(text) => {
+                for secret in &self.0 {
+                    *text = text.replace(secret, "[key]");
+                }
+            }
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in(field)),
             _ => {}

@@ -37,10 +37,13 @@ pub fn cell_text(cell: &XlsxCellFormula, style: Option<&Style>, from_script: boo
 
 /// The number in its cell's format, such as `7.5%` or `£1,200.00`. `None` if it has no format.
 fn as_shown(number: f64, style: Option<&Style>) -> Option<String> {
-    let code = &style?.number_format.as_ref()?.format_code;
-    if code.eq_ignore_ascii_case("General") || code == "@" {
-        return None;
-    }
+    let format = style?.number_format.as_ref()?;
+    let code = match (format.format_code.as_str(), format.format_id) {
+        // These formats take their currency from the computer that opens the file.
+        ("General", Some(5..=8)) => "#,##0.00\" in the local currency\"",
+        ("General" | "GENERAL" | "@", _) => return None,
+        (code, _) => code,
+    };
     let shown = ssfmt::format_default(number, code).ok()?;
 
     // A format can round, or show a loss only by its colour. Sums use the stored number.

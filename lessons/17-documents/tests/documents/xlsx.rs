@@ -151,6 +151,14 @@ fn a_number_reads_as_its_cell_shows_it_and_loses_nothing() {
 }
 
 #[test]
+fn money_with_no_named_currency_is_still_money() {
+    let desk = Desk::new();
+    let styles = "<styleSheet><cellXfs><xf numFmtId='7'/></cellXfs></styleSheet>";
+    build_with(&desk, "", "<row><c><v>5</v></c></row>", &[("xl/styles.xml", styles)]);
+    assert_eq!(rows(&desk.read("a.xlsx")), ["[row 1] A: 5.00 in the local currency"]);
+}
+
+#[test]
 fn the_cells_of_hidden_rows_and_columns_are_marked() {
     let desk = Desk::new();
     let cells = "<c><v>1</v></c><c><v>2</v></c>";
