@@ -1,7 +1,7 @@
 //! A folder's documents, indexed in memory and updated when a file changes.
 
 use crate::{Embedder, Index, Passage, index::fuse, passage::split};
-use lesson_common::walk::{Entry, walk};
+use lesson_common::walk::{Entry, left_out, walk};
 use miniagent::{Jail, Result};
 use std::{collections::BTreeMap, time::SystemTime};
 
@@ -22,6 +22,8 @@ pub struct Library {
     files: BTreeMap<String, File>,
     /// Files from earlier searches of other folders, kept in case they are wanted again.
     set_aside: BTreeMap<String, File>,
+    /// Links, unreadable folders, and what `.gitignore` names.
+    skipped: Vec<String>,
     /// Its texts are numbered in the order of `passages()`.
     index: Index,
 }
@@ -49,6 +51,7 @@ impl Library {
             jail: jail.clone(),
             files: BTreeMap::new(),
             set_aside: BTreeMap::new(),
+            skipped: Vec::new(),
             index: Index::default(),
         }
     }
@@ -56,11 +59,9 @@ impl Library {
     /// Makes the library hold the documents now in `folder` (`"."` is the workspace), and no
     /// others. If nothing has changed, this costs only a look at each file's size and date.
     pub fn refresh(&mut self, folder: &str) -> Result<()> {
-        if !self.jail.resolve(folder)?.exists() {
-            return Err(format!("cannot open {folder:?}. Leave out `path` to search all").into());
-        }
         let mut entries = walk(&self.jail, folder)?;
-        entries.retain(|entry| is_document(entry) && !self.jail.is_closed(&entry.path));
+        self.skipped = left_out(&self.jail, &self.jail.resolve(folder)?, &entries);
+        entries.retain(is_document);
 
         let same_names = self.files.keys().eq(entries.iter().map(|entry| &entry.name));
         let has_new_text = self.load(entries)?;
@@ -132,7 +133,8 @@ impl Library {
     /// What could not be read, and why. The answer might have been in there.
     pub fn problems(&self) -> Vec<String> {
         let unread = self.files.iter().filter(|(_, file)| !file.problems.is_empty());
-        unread.map(|(name, file)| format!("{name}: {}", file.problems.join("; "))).collect()
+        let unread = unread.map(|(name, file)| format!("{name}: {}", file.problems.join("; ")));
+        unread.chain(self.skipped.clone()).collect()
     }
 }
 

@@ -248,7 +248,8 @@ fn the_search_keeps_to_the_jail_and_to_the_path() {
     let outside = Shelf::new(&[("d.md", "tea")]);
     #[cfg(unix)]
     std::os::unix::fs::symlink(outside.folder.path(), shelf.folder.path().join("link")).unwrap();
-    assert!(shelf.search("tea").starts_with("No passage"));
+    let result = shelf.search("tea");
+    assert!(result.starts_with("No passage") && result.contains("old/ (ignored)"), "{result}");
     assert_eq!(shelf.call(json!({"query": "cup", "path": "x"})), "[1] x/b.md, line 1\ncup");
     assert!(shelf.search("cup").contains("c.md"));
     assert!(
