@@ -92,7 +92,7 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "list_files",
-        description: "List what a folder holds. The path of the top folder is a single dot.",
+        description: "List the files in a folder.",
         arguments: &["path"],
         run: list_files,
     },

@@ -96,7 +96,7 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "list_files",
-        description: "List what a folder holds. The path of the top folder is a single dot.",
+        description: "List the files in a folder.",
         arguments: &["path"],
         run: list_files,
     },
@@ -108,7 +108,7 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "run_command",
-        description: "Run one program, such as the tests. There is no shell.",
+        description: "Run a command, and return its output. Quotes and pipes do not work.",
         arguments: &["command"],
         run: run_command,
     },

@@ -1,6 +1,6 @@
 //! Each page's minutes, held to the method that the syllabus states.
 
-use lesson_runner::Lesson;
+use lesson_runner::{Lesson, root};
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::fs;
@@ -80,4 +80,28 @@ fn lines_of_code(file: &Path) -> usize {
     let mut code = lines(&solution);
     code.retain(|line| !["//", "#[", "use ", "mod "].iter().any(|start| line.starts_with(start)));
     code.len()
+}
+
+#[test]
+fn each_workshop_route_adds_up_and_has_time_for_the_pages_that_it_links_to() {
+    if crate::chosen().is_some() {
+        return;
+    }
+    let read = |page: &str| fs::read_to_string(root().join("lessons").join(page)).expect(page);
+    let route = Regex::new(r"\*\*(\d+) minutes.*\s+((?:\|.*\n)+)").unwrap();
+    let row = Regex::new(r"(?m)^\| (\d+) \| (\d+) \| (?:\[.*?\]\((.*?)\))?").unwrap();
+
+    let guide = read("WORKSHOP.md");
+    assert_eq!(route.find_iter(&guide).count(), 3);
+    for route in route.captures_iter(&guide) {
+        let mut clock = 0;
+        for row in row.captures_iter(&route[2]) {
+            let minutes: u32 = row[2].parse().unwrap();
+            let needed = row.get(3).and_then(|page| lesson_runner::minutes(&read(page.as_str())));
+            assert_eq!(row[1], clock.to_string(), "{}", &row[0]);
+            assert!(minutes >= needed.unwrap_or(0), "{} needs {needed:?}", &row[0]);
+            clock += minutes;
+        }
+        assert_eq!(route[1], clock.to_string());
+    }
 }
