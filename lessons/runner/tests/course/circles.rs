@@ -8,28 +8,32 @@ use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// Such as `["routes", "chat"]`.
 type Name = Vec<String>;
 /// The paths that each module's file mentions, from the top of the crate.
 type Crate = BTreeMap<Name, Vec<Name>>;
 
+static COMMENTS_AND_TEXTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"//.*|'\\?"'|"(?s:\\.|[^"\\])*""#).unwrap());
+static INNERMOST: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"([\w:]+::)\{([^{}]*)\}").unwrap());
+static PATH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+(::\w+)+").unwrap());
+
 /// Each path in the code, with `a::{b, c}` written out as `a::b` and `a::c`.
 pub fn paths(code: &str) -> Vec<Name> {
-    let comments_and_texts = Regex::new(r#"//.*|'\\?"'|"(?s:\\.|[^"\\])*""#).unwrap();
-    let mut code = comments_and_texts.replace_all(code, "").into_owned();
+    let mut code = COMMENTS_AND_TEXTS.replace_all(code, "").into_owned();
 
-    let innermost = Regex::new(r"([\w:]+::)\{([^{}]*)\}").unwrap();
-    while innermost.is_match(&code) {
+    while INNERMOST.is_match(&code) {
         let write_out = |found: &regex::Captures| {
             let items = found[2].split(',').map(|item| format!("{}{}", &found[1], item.trim()));
             items.collect::<Vec<_>>().join(",")
         };
-        code = innermost.replace_all(&code, write_out).into_owned();
+        code = INNERMOST.replace_all(&code, write_out).into_owned();
     }
 
-    let path = Regex::new(r"\w+(::\w+)+").unwrap();
-    path.find_iter(&code)
+    PATH.find_iter(&code)
         .map(|path| path.as_str().split("::").map(String::from).collect())
         .collect()
 }

@@ -43,13 +43,14 @@ fn rules(rules: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
 
 /// Replaces each quoted text with `'q'`, and the characters in it that a shell still acts on.
 fn simplified(command: &str) -> String {
-    let quoted = Regex::new(r#"'[^']*'|"(?:\\.|[^"\\])*""#).unwrap();
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"'[^']*'|"(?:\\.|[^"\\])*""#).unwrap());
     let simplify = |found: &regex::Captures| {
         let (quote, inside) = (&found[0][..1], &found[0][1..found[0].len() - 1]);
         let special = if quote == "'" { "\"" } else { "\"$`!" };
         format!("'q'{}", inside.replace(|c| !special.contains(c), ""))
     };
-    quoted.replace_all(command, simplify).into_owned()
+    QUOTED.replace_all(command, simplify).into_owned()
 }
 
 fn fault(command: &str, has_second_form: bool) -> Option<&'static str> {
@@ -59,8 +60,8 @@ fn fault(command: &str, has_second_form: bool) -> Option<&'static str> {
         return broken(&ZSH);
     }
 
-    let portable = Regex::new(&format!(r"^\s*({PORTABLE})(\s|$)")).unwrap();
-    let is_portable = command.is_empty() || command.split('|').all(|part| portable.is_match(part));
+    let mut programs = command.split('|').filter_map(|part| part.split_whitespace().next());
+    let is_portable = programs.all(|program| PORTABLE.split('|').any(|name| name == program));
     broken(&POWERSHELL).or((!is_portable).then_some("PowerShell lacks this, or has another"))
 }
 
