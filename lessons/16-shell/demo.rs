@@ -1,23 +1,11 @@
+mod checkout;
+
 use lesson_common::{CtrlC, StopFlag};
 use lesson_jail::Approval;
 use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use miniagent::console::{report, show};
-use miniagent::{Agent, Model, Result, json};
+use miniagent::{Agent, Model, Outcome, Result, json};
 use std::{fs, process::ExitCode, sync::Arc};
-
-const MANIFEST: &str = "[package]\nname = \"checkout\"\nedition = \"2024\"\n\n[workspace]\n";
-const CHECKOUT: &str = "\
-/// In cents. Orders of 40.00 or more are sent free.
-pub fn postage(order: u32) -> u32 {
-    if order > 4000 { 0 } else { 450 }
-}
-
-#[test]
-fn forty_is_sent_free() {
-    assert_eq!(postage(4000), 0);
-}
-";
-const TEST: &str = "cargo test --quiet --lib --target-dir target";
 
 fn main() -> ExitCode {
     Lesson::new(16, "With it, adds a shell and lesson 15's file tools.").start(demo, live)
@@ -70,28 +58,9 @@ fn leave_the_jail(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
 
 fn fix_the_checkout(lesson: &Lesson, agent: &mut Agent) -> Result<()> {
     heading("A whole job");
-    let project = lesson.config.jail()?.root.join("checkout");
-    fs::create_dir_all(project.join("src"))?;
-    fs::write(project.join("Cargo.toml"), MANIFEST)?;
-    fs::write(project.join("src/lib.rs"), CHECKOUT)?;
-    fs::write(project.join(".gitignore"), "target\n")?;
-
-    let test = call("exec", json!({"command": TEST, "working_dir": "checkout"}));
-    let fix = json!({"path": "checkout/src/lib.rs", "action": "replace",
-        "old_text": "order > 4000", "new_text": "order >= 4000"});
-    agent.model = Scripted::new([
-        test.clone(),
-        call("grep", json!({"pattern": "fn postage", "output_mode": "content"})),
-        call("read_file", json!({"path": "checkout/src/lib.rs", "limit": 4})),
-        call("apply_patch", json!({"edits": [fix]})),
-        test,
-        say("postage used > where it needed >=. The test passes now."),
-    ]);
-    show_turn(agent, "The checkout charges postage on an order of 40.00. Fix it.");
-
-    // A script says that it worked whatever happened, so look at what the commands really said.
-    let said = |text| agent.memory.messages.iter().any(|message| message.content.contains(text));
-    if !said("test result: FAILED") || !said("test result: ok. 1 passed") {
+    checkout::create(&lesson.config.jail()?)?;
+    agent.model = Scripted::from_fn(checkout::script);
+    if show_turn(agent, checkout::TASK) != Outcome::Answered(checkout::FIXED.to_string()) {
         return Err("the checkout's test did not fail and then pass. Is cargo on your PATH?".into());
     }
     Ok(())

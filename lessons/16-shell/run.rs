@@ -4,8 +4,10 @@
 #[cfg_attr(not(feature = "exercise"), path = "solution.rs")]
 mod learner;
 
+mod checkout;
+
 use lesson_jail::Approval;
-use lesson_kit::{Lesson, Scripted, call, say, show_turn};
+use lesson_kit::{Lesson, Scripted, call, heading, say, show_turn};
 use miniagent::{Agent, Model, Reply, Request, Result, Role, console::show, json};
 use std::{process::ExitCode, sync::Arc, time::Duration};
 
@@ -28,7 +30,8 @@ fn agent(lesson: &Lesson, model: Arc<dyn Model>, seconds: u64) -> Result<Agent> 
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let mut agent = agent(lesson, lesson.client()?, 30)?;
+    let mut agent = agent(lesson, lesson.client()?, 120)?;
+    checkout::create(&lesson.config.jail()?)?;
     let approval = if lesson.has("--yes") { Approval::yes() } else { Approval::terminal() };
     agent.hooks.push(Box::new(approval));
     lesson.chat(&mut agent)
@@ -38,7 +41,12 @@ fn offline(lesson: &Lesson) -> Result<()> {
     if lesson.task.is_some() {
         return Err("the scripted model knows only its own task. Add --live to give yours".into());
     }
+    heading("A command that is too slow");
     show_turn(&mut agent(lesson, Scripted::from_fn(script), 2)?, "Brew some tea.");
+
+    heading("Your exec carries a fix through");
+    checkout::create(&lesson.config.jail()?)?;
+    show_turn(&mut agent(lesson, Scripted::from_fn(checkout::script), 120)?, checkout::TASK);
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Lesson 16's solution.
 
-use lesson_common::process::{Process, clean_environment};
+use lesson_common::process::Process;
 use miniagent::{Jail, Result, Tool, Value, json, tool::text_arg};
 use std::process::{Command, Stdio};
 use std::{io::Read, thread, time::Duration};
@@ -21,17 +21,13 @@ impl Tool for Exec {
         let line = text_arg(args, "command")?;
 
         // `2>&1` sends the command's errors into the same pipe as its output.
-        let (shell, option, line) = if cfg!(windows) {
-            ("cmd", "/C", format!("({line}) 2>&1"))
-        } else {
-            ("sh", "-c", format!("exec 2>&1; {line}"))
-        };
+        let line =
+            if cfg!(windows) { format!("({line}) 2>&1") } else { format!("exec 2>&1; {line}") };
 
-        let mut command = Command::new(shell);
-        command.args([option, &line]);
+        // This is `sh`, or `cmd` on Windows. It inherits none of our keys.
+        let mut command = lesson_shell::shell_command(&line);
         command.current_dir(&self.jail.root);
         command.stdin(Stdio::null()).stdout(Stdio::piped());
-        clean_environment(&mut command);
         run(command, self.limit)
     }
 }

@@ -20,7 +20,8 @@ pub fn ask_at_terminal(question: &Question) -> Result<Answer> {
     let mut request = tool.clone();
     if let Some(subagent) = &question.subagent {
         let name = format!("{} ({})", subagent.task_id, subagent.label);
-        let heading = format!("Subagent {name} asks, in {}:", subagent.folder.root.display());
+        let folder = dunce::simplified(&subagent.folder.root).display();
+        let heading = format!("Subagent {name} asks, in {folder}:");
         writeln!(stderr(), "\n{}", visible(&heading))?;
         request = format!("{tool} for {name}");
     }

@@ -31,7 +31,9 @@ pub enum End {
 /// Dropping a job ends its command.
 pub struct Job {
     pub started: Instant,
+    /// The model and the person read at different times, so each has a copy.
     pub output: Arc<Mutex<Output>>,
+    for_screen: Arc<Mutex<Output>>,
     /// `None` once the command's input is closed.
     input: Mutex<Option<SyncSender<String>>>,
     /// Asks the supervising thread to end the command.
@@ -56,9 +58,12 @@ impl Job {
         let mut process = launcher.spawn(command)?;
 
         // The first thread reads.
+        let for_screen = Arc::new(Mutex::new(output.clone()));
         let output = Arc::new(Mutex::new(output));
-        let same_output = output.clone();
-        let reader = read_in_background(pipe, move |bytes| lock(&same_output).push(bytes));
+        let copies = [output.clone(), for_screen.clone()];
+        let reader = read_in_background(pipe, move |bytes| {
+            copies.iter().for_each(|copy| lock(copy).push(bytes));
+        });
 
         // The second thread writes.
         let (input, texts) = mpsc::sync_channel(QUEUED_WRITES);
@@ -81,7 +86,8 @@ impl Job {
             });
         });
 
-        Ok(Job { started: Instant::now(), output, input: Mutex::new(Some(input)), cancel, end })
+        let input = Mutex::new(Some(input));
+        Ok(Job { started: Instant::now(), output, for_screen, input, cancel, end })
     }
 
     /// Why the command is over, or `None` while it runs.
@@ -94,7 +100,7 @@ impl Job {
         let started = Instant::now();
         loop {
             let end = self.end();
-            let news = lock(&self.output).for_screen.take();
+            let news = lock(&self.for_screen).take();
             show(&news);
             if end.is_some() || started.elapsed() >= limit {
                 return end;

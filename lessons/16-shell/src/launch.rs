@@ -1,7 +1,7 @@
 //! What a command starts with: its folder, its environment and its sandbox.
 
 use crate::sandbox::{Sandbox, confined};
-use lesson_common::process::{Process, inherited_names};
+use lesson_common::process::{Process, clean_environment};
 use miniagent::{Config, Jail, Result};
 use std::path::{Path, PathBuf};
 use std::{env, ffi::OsString, process::Command};
@@ -39,7 +39,7 @@ impl Launcher {
 
     /// A shell that will run `line` in `folder`. cmd cannot start in a path that begins `\\?\`.
     pub fn command(&self, line: &str, folder: &Path) -> Command {
-        let mut command = shell(line);
+        let mut command = shell_command(line);
         command.current_dir(dunce::simplified(folder)).envs(self.variables.clone());
         for name in ["TMPDIR", "TEMP", "TMP"] {
             command.env(name, self.temporary.path());
@@ -62,13 +62,11 @@ impl Launcher {
     }
 }
 
-/// The common list of variables, and those that SHELL_PASS_ENV adds.
+/// The variables that SHELL_PASS_ENV adds to the common list.
 fn variables(config: &Config) -> Vec<(String, OsString)> {
     let passed = config.get("SHELL_PASS_ENV").unwrap_or_default();
-    let inherited: Vec<&str> = inherited_names().collect();
-
     let mut variables = Vec::new();
-    for name in passed.split([',', ' ']).chain(inherited) {
+    for name in passed.split([',', ' ']) {
         // What is set in .env is in the settings, and not in our own environment.
         let from_settings = config.get(&name.to_uppercase()).map(OsString::from);
         if let Some(value) = env::var_os(name).or(from_settings) {
@@ -78,20 +76,23 @@ fn variables(config: &Config) -> Vec<(String, OsString)> {
     variables
 }
 
+/// The system's shell, ready to run `line` with none of our secret variables.
 #[cfg(not(windows))]
-fn shell(line: &str) -> Command {
+pub fn shell_command(line: &str) -> Command {
     let mut command = Command::new("/bin/sh");
-    command.args(["-c", line]).env_clear();
+    clean_environment(&mut command);
+    command.args(["-c", line]);
     command
 }
 
 /// cmd prints in an old code page unless it starts under 65001, which is UTF-8. So one cmd sets
 /// that, and starts a second. The line travels in a variable, so only the second reads its quotes.
 #[cfg(windows)]
-fn shell(line: &str) -> Command {
+pub fn shell_command(line: &str) -> Command {
     use std::os::windows::process::CommandExt;
     let mut command = Command::new("cmd");
     command.raw_arg(r#"/D /V:ON /S /C "chcp 65001 <nul >nul & cmd /D /S /C "!EXEC_LINE!"""#);
-    command.env_clear().env("EXEC_LINE", line).env("PYTHONIOENCODING", "utf-8");
+    clean_environment(&mut command);
+    command.env("EXEC_LINE", line).env("PYTHONIOENCODING", "utf-8");
     command
 }

@@ -12,6 +12,7 @@ mod shell;
 mod tools;
 
 pub use ending::{Ending, ending};
+pub use launch::shell_command;
 pub use sandbox::Sandbox;
 pub use shell::Shell;
 pub use tools::check;

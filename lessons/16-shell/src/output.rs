@@ -3,24 +3,8 @@
 
 use std::collections::VecDeque;
 
-/// The model and the person read at different times, so each has a copy.
+#[derive(Clone)]
 pub struct Output {
-    pub for_model: Ends,
-    pub for_screen: Ends,
-}
-
-impl Output {
-    pub fn new(keep: usize) -> Output {
-        Output { for_model: Ends::new(keep), for_screen: Ends::new(keep) }
-    }
-
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.for_model.push(bytes);
-        self.for_screen.push(bytes);
-    }
-}
-
-pub struct Ends {
     /// The most bytes kept at each end.
     keep: usize,
     head: Vec<u8>,
@@ -28,12 +12,12 @@ pub struct Ends {
     dropped: u64,
 }
 
-impl Ends {
-    fn new(keep: usize) -> Ends {
-        Ends { keep, head: Vec::new(), tail: VecDeque::new(), dropped: 0 }
+impl Output {
+    pub fn new(keep: usize) -> Output {
+        Output { keep, head: Vec::new(), tail: VecDeque::new(), dropped: 0 }
     }
 
-    fn push(&mut self, bytes: &[u8]) {
+    pub fn push(&mut self, bytes: &[u8]) {
         let room = self.keep - self.head.len();
         let (first, rest) = bytes.split_at(room.min(bytes.len()));
         self.head.extend(first);
@@ -46,7 +30,8 @@ impl Ends {
 
     /// All that has come since the last time.
     pub fn take(&mut self) -> String {
-        let Ends { mut head, tail, dropped, .. } = std::mem::replace(self, Ends::new(self.keep));
+        let Output { mut head, tail, dropped, .. } =
+            std::mem::replace(self, Output::new(self.keep));
         if dropped > 0 {
             let advice = "To see them, send the output to a file and read that";
             head.extend(format!("\n[{dropped} bytes left out. {advice}]\n").as_bytes());

@@ -108,7 +108,7 @@ impl Shell {
             Some(show) => job.wait(limit, show),
             None => job.wait(limit, &|_| {}),
         };
-        let output = self.sandbox().explain(lock(&job.output).for_model.take());
+        let output = self.sandbox().explain(lock(&job.output).take());
 
         let Some(end) = end else {
             // The time makes each result new, so the core's guard does not take waiting for a repeat.

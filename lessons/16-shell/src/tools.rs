@@ -62,7 +62,7 @@ impl Tool for Exec {
             "description": format!("Run a program or {shell} command, and get its output."),
             "parameters": {"type": "object", "required": ["command"], "properties": {
                 "command": {"type": "string"},
-                "working_dir": {"type": "string", "description": "Default: the workspace"},
+                "working_dir": {"type": "string"},
                 "timeout": {"type": "integer", "description": "Seconds; default 60"},
                 "yield_time_ms": {"type": "integer",
                     "description": "Return after this long and leave it running"}}}})
@@ -91,7 +91,7 @@ impl Tool for WriteStdin {
                 "chars": {"type": "string", "description": "End a line with \\n"},
                 "close_stdin": {"type": "boolean"},
                 "terminate": {"type": "boolean"},
-                "yield_time_ms": {"type": "integer", "description": "Wait; default 1000"}}}})
+                "yield_time_ms": {"type": "integer"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {

@@ -60,11 +60,11 @@ impl Tool for Spawn {
     fn spec(&self) -> Value {
         let mut properties = json!({
             "task": {"type": "string", "description": "Everything that it needs to know"},
-            "label": {"type": "string", "description": "A short name"},
-            "folder": {"type": "string", "description": "Where it works. Default: the workspace"},
+            "label": {"type": "string"},
+            "folder": {"type": "string", "description": "Default: the workspace"},
         });
         if !self.in_project {
-            properties["folder"]["description"] = json!("Where it works. Default: a new folder");
+            properties["folder"]["description"] = json!("Default: a new folder");
             properties["files"] = json!({"type": "array", "items": {"type": "string"},
                 "description": "Files to copy to the new folder"});
         }
@@ -136,11 +136,11 @@ impl Tool for Manage {
         if self.action != Action::List {
             parameters["required"] = json!(["task_id"]);
             parameters["properties"]["task_id"] =
-                json!({"type": "string", "description": "The id from spawn, such as sub-1"});
+                json!({"type": "string", "description": "The id from spawn"});
         }
         if self.action == Action::Wait {
             parameters["properties"]["timeout"] =
-                json!({"type": "integer", "description": "Seconds: 120 by default, 600 at most"});
+                json!({"type": "integer", "description": "Seconds; default 120"});
         }
         json!({"name": name, "description": description, "parameters": parameters})
     }

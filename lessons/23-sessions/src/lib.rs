@@ -35,4 +35,3 @@ pub use parts::Parts;
 pub use session::Session;
 pub use spending::Counted;
 pub use store::{Store, Summary};
-pub use workspace::unused_base_dir;

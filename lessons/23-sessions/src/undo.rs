@@ -3,14 +3,12 @@
 
 use lesson_common::lock;
 use lesson_executor::Watcher;
-use miniagent::tools::files::change::target_of_move;
 use miniagent::{Jail, Result, ToolCall, files};
 use serde::{Deserialize, Serialize};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::{collections::BTreeSet, fs};
 
-const WRITERS: [&str; 5] = ["write_file", "edit_file", "append_file", "delete_file", "apply_patch"];
 /// In bytes. The file tools change nothing larger.
 const LARGEST_FILE: u64 = 100_000_000;
 
@@ -48,8 +46,7 @@ impl Undo {
     /// file tool has still kept its own copy, and its result says where.
     pub fn watcher(undo: Arc<Mutex<Undo>>, jail: Jail) -> Arc<Watcher> {
         let begun = Mutex::new(Vec::new());
-        Arc::new(move |tools, call, result| match result {
-            _ if tools.only_reads(call) => {}
+        Arc::new(move |_, call, result| match result {
             None => *lock(&begun) = lock(&undo).begin(&jail, call).unwrap_or_default(),
             Some(result) => _ = lock(&undo).end(std::mem::take(&mut lock(&begun)), result.ok),
         })
@@ -57,8 +54,8 @@ impl Undo {
 
     /// Copies each file that the call is about to change.
     fn begin(&mut self, jail: &Jail, call: &ToolCall) -> Result<Vec<Change>> {
-        let is_move = call.function.name == "move_file";
-        if !is_move && !WRITERS.contains(&call.function.name.as_str()) {
+        let paths = lesson_workspace::changed_paths(jail, call);
+        if paths.is_empty() {
             return Ok(Vec::new());
         }
         if std::mem::take(&mut self.is_new_task) {
@@ -67,27 +64,26 @@ impl Undo {
         }
         self.save()?;
 
+        if let ("move_file", [path, to]) = (call.function.name.as_str(), paths.as_slice()) {
+            return Ok(vec![Change::Moved { path: path.clone(), to: to.clone() }]);
+        }
         let mut changes = Vec::new();
-        for name in paths(call) {
-            let path =
-                miniagent::files::real_path(&lesson_workspace::project_jail(jail).resolve(&name)?);
-            if is_move {
-                let destination = miniagent::tool::text_arg(&call.arguments()?, "destination")?;
-                let to = target_of_move(jail, &path, &destination)?;
-                return Ok(vec![Change::Moved { path, to }]);
-            }
+        for path in BTreeSet::from_iter(paths.iter().map(|path| files::real_path(path))) {
             let copies = tempfile::tempdir_in(&self.folder)?.keep();
             let (before, after) = (copies.join("before"), copies.join("after"));
             copy_if_there(&path, &before)?;
-            changes.push(Change::Written { path: files::real_path(&path), before, after });
+            changes.push(Change::Written { path, before, after });
         }
         Ok(changes)
     }
 
     fn end(&mut self, changes: Vec<Change>, succeeded: bool) -> Result<()> {
         for change in changes.into_iter().filter(|_| succeeded) {
-            if let Change::Written { path, after, .. } = &change {
+            if let Change::Written { path, before, after } = &change {
                 copy_if_there(path, after)?;
+                if !before.exists() && !after.exists() {
+                    continue; // a folder, which holds nothing to put back
+                }
             }
             self.changes.push(change);
             self.save()?;
@@ -150,16 +146,4 @@ fn copy_if_there(path: &Path, copy: &Path) -> Result<()> {
         fs::copy(path, copy)?;
     }
     Ok(())
-}
-
-/// The files that a call names, each once.
-pub fn paths(call: &ToolCall) -> Vec<String> {
-    let args = call.arguments().unwrap_or_default();
-    let mut values = vec![&args["path"], &args["source"]];
-    values.extend(args["edits"].as_array().into_iter().flatten().map(|edit| &edit["path"]));
-    let mut paths: Vec<String> =
-        values.into_iter().filter_map(|path| path.as_str()).map(String::from).collect();
-    paths.sort();
-    paths.dedup();
-    paths
 }

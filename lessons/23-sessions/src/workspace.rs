@@ -1,7 +1,7 @@
 //! Where a session works: in a folder that the user chose, or else in one of its own.
 
 use crate::{SessionId, Store};
-use miniagent::{Config, Jail, Result};
+use miniagent::{Jail, Result};
 use std::path::Path;
 
 impl Store {
@@ -36,20 +36,13 @@ impl Store {
     }
 }
 
-/// A warning to show, if the settings name a folder that sessions do not use. Give it the
-/// settings as the user wrote them.
-pub fn unused_base_dir(config: &Config) -> Option<String> {
-    let folder = config.get("FILE_BASE_DIR")?;
-    Some(format!("sessions ignore FILE_BASE_DIR. To work there, add --workspace {folder}"))
-}
-
 /// The one spelling of a folder that the database stores.
-pub(crate) fn absolute(folder: &Path) -> Result<String> {
+fn absolute(folder: &Path) -> Result<String> {
     let refuse = |why: &str| format!("cannot work in {}: {why}", folder.display());
     if !folder.is_dir() {
         return Err(refuse("it is not a folder. Give --workspace a folder that exists").into());
     }
-    let path = folder.canonicalize()?;
+    let path = dunce::canonicalize(folder)?;
     let text = path.to_str().ok_or_else(|| refuse("its path is not UTF-8"))?;
     Ok(text.to_string())
 }

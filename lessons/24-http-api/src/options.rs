@@ -1,6 +1,5 @@
 //! The command line's choices.
 
-use lesson_sessions::unused_base_dir;
 use miniagent::{Config, Model, Result, console::show};
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
@@ -78,8 +77,9 @@ impl Options {
 /// user's other settings, but its shell is real, so it must not ignore these.
 pub fn with_user_settings(config: &Config, options: &Options) -> Result<Config> {
     let user = Config::load()?;
-    if let (None, Some(warning)) = (&options.workspace, unused_base_dir(&user)) {
-        (options.log)("Warning", &warning);
+    if let (None, Some(folder)) = (&options.workspace, user.get("FILE_BASE_DIR")) {
+        let advice = format!("To work there, add --workspace {folder}");
+        (options.log)("Warning", &format!("sessions ignore FILE_BASE_DIR. {advice}"));
     }
 
     let mut config = config.clone();

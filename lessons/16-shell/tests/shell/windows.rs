@@ -8,8 +8,9 @@ use std::{env, fs, time::Duration};
 
 #[test]
 fn the_result_is_the_exit_code_and_both_streams() {
-    let seen = Shell::with(&[]).exec("echo tea&& (echo oops) 1>&2 && exit 3");
-    assert_eq!(seen, "Exit code 3\ntea\r\noops\r\n");
+    let seen = Shell::with(&[]).exec("echo tea& type missing.txt& exit 3");
+    let complaint = seen.strip_prefix("Exit code 3\ntea\r\n");
+    assert!(complaint.is_some_and(|text| !text.is_empty()), "{seen}");
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn a_command_of_two_lines_is_refused() {
 #[test]
 fn a_command_gets_its_input_and_starts_in_the_workspace() {
     let shell = Shell::with(&[]);
-    shell.leave_running("findstr tea > found.txt");
+    shell.leave_running(r#"find "tea" > found.txt"#);
     let input =
         json!({"session_id": 1, "chars": "tea\r\n", "close_stdin": true, "yield_time_ms": FOREVER});
     assert_eq!(shell.call("write_stdin", input), "Exit code 0\n");

@@ -1,7 +1,7 @@
 //! The chat: the core's keyboard and commands, for an agent that has a session and subagents.
 
 use super::{options::Options, shared::Terminal, steps::Steps, steps::show_lines};
-use crate::{Parts, Session, SessionId, Store, unused_base_dir};
+use crate::{Parts, Session, SessionId, Store};
 use lesson_common::{CtrlC, StopFlag};
 use lesson_jail::Approval;
 use lesson_streaming::Screen;
@@ -79,6 +79,7 @@ impl Chat<'_> {
         let terminal = self.terminal.clone();
         let ask = Approval::new(move |question| terminal.ask(question));
         let approval = if self.options.yes { Approval::yes() } else { ask };
+        let steps = Steps(approval.clone());
 
         self.stop.reset();
         let terminal = self.terminal.clone();
@@ -95,24 +96,18 @@ impl Chat<'_> {
 
         let terminal = self.terminal.clone();
         session.shell.show_output(move |text| terminal.show_output(text));
-        session.agent.hooks.insert(0, Box::new(Steps));
+        session.agent.hooks.insert(0, Box::new(steps));
         self.screen = Screen::attach(&mut session.agent);
         session.agent.hooks.insert(0, Box::new(self.terminal.clone()));
         Ok(session)
     }
 
     fn introduce(&mut self, messages: &[Message]) -> Result<()> {
-        let config = &self.parts.config;
         let folder = self.store.workspace(&self.id)?.root;
-        show("Model", config.get("LLM_MODEL").unwrap_or("the program's own"));
+        show("Model", self.parts.config.get("LLM_MODEL").unwrap_or("the program's own"));
         show("Files", &dunce::simplified(&folder).display().to_string());
         let count = self.store.summary(&self.id)?.message_count;
         show("Session", &format!("{count} messages so far. To resume, use --session {}", self.id));
-
-        let base_dir = config.get("FILE_BASE_DIR").and_then(|dir| std::fs::canonicalize(dir).ok());
-        if let Some(warning) = unused_base_dir(config).filter(|_| base_dir != Some(folder)) {
-            show("Warning", &warning);
-        }
 
         // The up arrow finds what the person typed, and we remind them of their last exchange.
         let is_ours = |message: &&Message| message.extra.contains_key("miniagent_from");

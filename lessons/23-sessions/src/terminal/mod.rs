@@ -10,15 +10,18 @@ mod steps;
 pub use installed::user_settings;
 pub use options::{FLAGS, Options};
 
-use crate::{Parts, SessionId, Store, workspace};
+use crate::{Parts, SessionId, Store};
 use miniagent::{Result, console::print_answer};
 use options::Command;
-use std::path::PathBuf;
+use std::path::Path;
 
 /// Does what the options say, and returns the exit status. An `Err` is a bad option or setting.
 pub fn run(parts: &Parts, options: &Options) -> Result<u8> {
     let mut store = Store::open(&options.data)?;
-    if let Some(folder) = options.folder() {
+    // Where a new session works, and where `--continue` looks.
+    let base_dir = parts.config.get("FILE_BASE_DIR").map(Path::new);
+    let folder = options.workspace.as_deref().or(base_dir).or(options.default_workspace.as_deref());
+    if let Some(folder) = folder {
         store = store.with_workspace(folder)?;
     }
 
@@ -41,7 +44,7 @@ pub fn list(store: &Store) -> Result<u8> {
         let id = session.id.as_str();
         let mut line = format!("{id:<14}{:>4} messages  {}", session.message_count, session.title);
         if let Some(folder) = session.workspace {
-            line += &format!("  ({})", dunce::simplified(&folder).display());
+            line += &format!("  ({})", folder.display());
         }
         lines.push(line);
     }
@@ -55,7 +58,7 @@ pub fn list(store: &Store) -> Result<u8> {
 /// The stored session that the options ask for, or else a new one.
 fn choose_session(store: &Store, options: &Options) -> Result<SessionId> {
     let id = match &options.session {
-        None if options.continue_last => last_session(store, options)?,
+        None if options.continue_last => last_session(store)?,
         Some(id) if store.summary(id).is_ok() => store.summary(id)?.id,
         new => return Ok(store.create(new.as_ref(), "")?.id),
     };
@@ -65,10 +68,10 @@ fn choose_session(store: &Store, options: &Options) -> Result<SessionId> {
     Ok(id)
 }
 
-fn last_session(store: &Store, options: &Options) -> Result<SessionId> {
-    let folder = options.folder().map(workspace::absolute).transpose()?.map(PathBuf::from);
+fn last_session(store: &Store) -> Result<SessionId> {
+    let folder = store.new_workspace.as_deref().map(Path::new);
     for session in store.list()? {
-        let is_here = folder.is_none() || session.workspace == folder;
+        let is_here = folder.is_none() || session.workspace.as_deref() == folder;
         if is_here && session.message_count > 0 {
             return Ok(session.id);
         }

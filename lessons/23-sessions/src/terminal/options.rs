@@ -88,9 +88,4 @@ impl Options {
     pub(super) fn is_chat(&self) -> bool {
         self.task.is_none() || self.stay
     }
-
-    /// Where a new session works, and where `--continue` looks.
-    pub(super) fn folder(&self) -> Option<&Path> {
-        self.workspace.as_deref().or(self.default_workspace.as_deref())
-    }
 }

@@ -96,13 +96,19 @@ fn a_context_with_little_room_for_files_is_a_warning() {
 }
 
 #[test]
-fn an_unused_file_base_dir_is_a_warning() {
+fn file_base_dir_chooses_the_folder_unless_the_command_line_does() {
     let user = echo();
-    let with =
-        |folder| finish(user.command(&user.program).arg("Hi").env("FILE_BASE_DIR", folder), "");
-    assert_has(&with("papers").stderr, "sessions ignore FILE_BASE_DIR");
-    assert!(!with(".").stderr.contains("FILE_BASE_DIR"));
-    assert!(!user.project.join("papers").exists());
+    let papers = user.project.join("papers");
+    write(&papers.join("a.txt"), "tea");
+    let with = |arguments: &[&str]| {
+        finish(user.command(&user.program).args(arguments).env("FILE_BASE_DIR", "papers"), "")
+            .stderr
+    };
+    assert_has(&with(&["Hi"]), &format!("[Files] {}\n", papers.display()));
+    assert_has(
+        &with(&["Hi", "--workspace", "."]),
+        &format!("[Files] {}\n", user.project.display()),
+    );
 }
 
 #[test]
@@ -154,6 +160,16 @@ fn a_command_and_its_output_are_shown_as_lines() {
         &run.stderr,
         "[Act]\n  | exec echo tea\n  | printf oolong\n  | tea\n  | oolong\n[Obs",
     );
+}
+
+#[test]
+fn an_edit_that_nobody_was_asked_about_is_shown_as_a_diff() {
+    let edit = call("edit_file", json!({"path": "a.txt", "old_text": "tea", "new_text": "oolong"}));
+    let user = User::new(script([("Go", vec![edit, say("Done.")])]));
+    write(&user.project.join("a.txt"), "tea\n");
+    let shown = user.run(&["--yes", "Go"]).stderr;
+    assert_has(&shown, "  | -tea\n  | +oolong\n");
+    assert_has(&shown, ".miniagent-copies");
 }
 
 #[test]

@@ -17,15 +17,10 @@ const INHERITED: &str = "PATH HOME USER LOGNAME SHELL TERM LANG LC_ALL LC_CTYPE 
     SYSTEMROOT SYSTEMDRIVE COMSPEC PATHEXT USERNAME USERPROFILE APPDATA LOCALAPPDATA TEMP \
     PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86)";
 
-/// The names of the variables that programs need in order to run.
-pub fn inherited_names() -> impl Iterator<Item = &'static str> {
-    INHERITED.split(' ')
-}
-
 /// Gives `command` only those variables. The rest of our environment, with its keys, stays ours.
 pub fn clean_environment(command: &mut Command) {
     command.env_clear();
-    for name in inherited_names() {
+    for name in INHERITED.split(' ') {
         if let Some(value) = std::env::var_os(name) {
             command.env(name, value);
         }
