@@ -34,12 +34,12 @@ impl Tool for Reader {
     fn spec(&self) -> Value {
         json!({"name": self.name, "description": self.description,
             "parameters": {"type": "object", "required": ["path"], "properties": {
-                "path": {"type": "string", "description": "The file's name"},
+                "path": {"type": "string"},
                 "pages": {"type": "string", "description": "PDF pages. Default: all"},
                 "sheet": {"type": "string", "description": "Excel sheet. Default: the first"},
                 "range": {"type": "string", "description": "Excel cells. Default: all"},
-                "offset": {"type": "integer", "description": "Only when a result says so"},
-                "skip": {"type": "integer", "description": "Only when a result says so"}}}})
+                "offset": {"type": "integer"},
+                "skip": {"type": "integer"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {

@@ -26,7 +26,7 @@ impl Tool for FetchPage {
         json!({"name": "fetch_page", "description": "Read the web page at a URL, as text.",
             "parameters": {"type": "object", "required": ["url"], "properties": {
                 "url": {"type": "string"},
-                "offset": {"type": "integer", "description": "To continue a long page"}}}})
+                "offset": {"type": "integer"}}}})
     }
 
     fn call(&self, args: &Value) -> Result<String> {

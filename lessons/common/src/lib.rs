@@ -2,6 +2,7 @@
 //!
 //! - [`StopFlag`] asks a run to stop. [`wait`] has three ways to wait that notice the flag.
 //! - `CtrlC` raises the flag from the keyboard. It needs the `ctrl-c` feature.
+//! - [`command_line`] reads a program's options.
 //! - [`args`] reads a tool's arguments, in the forms that models really send.
 //! - [`paging`] cuts a long result into pages.
 //! - [`marks`] writes struck-out and raised text as plain text.
@@ -12,6 +13,7 @@
 //!   `process` feature.
 
 pub mod args;
+pub mod command_line;
 #[cfg(feature = "ctrl-c")]
 mod ctrl_c;
 pub mod events;

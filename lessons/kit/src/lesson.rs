@@ -1,7 +1,8 @@
 //! A demo's command line, settings and scratch folder, so that `demo.rs` holds only its wiring.
 
 use crate::{Response, Server};
-use miniagent::console::task::{is_task_word, read_task};
+use lesson_common::command_line;
+use miniagent::console::task::read_task;
 use miniagent::console::{Console, print_answer, print_error, repl, report, show};
 use miniagent::{Agent, Config, Model, Outcome, Result};
 use miniagent::{config::standard_agent, model::client::Client};
@@ -157,25 +158,8 @@ impl Lesson {
     }
 
     fn read_arguments(&mut self) -> Result<()> {
-        let mut arguments = std::env::args_os().skip(1).map(|word| word.display().to_string());
-        let mut words = Vec::new();
-        while let Some(word) = arguments.next() {
-            let word = if word == "-h" { "--help".to_string() } else { word };
-            let known = self.options.iter().find(|(usage, _)| name_in(usage) == word);
-            match known {
-                Some((usage, _)) if usage.contains(' ') => {
-                    let value = arguments.next().ok_or(format!("{word} needs a value: {usage}"))?;
-                    self.given.insert(word, value);
-                }
-                Some(_) if word != "-" => {
-                    self.given.insert(word, String::new());
-                }
-                _ if !is_task_word(word.trim()) => {
-                    return Err(format!("{word:?} is no task or option\n{}", self.usage()).into());
-                }
-                _ => words.push(word),
-            }
-        }
+        let (given, words) = command_line::read(&self.options)?;
+        self.given = given;
         self.task = read_task(&words, self.has("-i"))?;
         Ok(())
     }
@@ -188,10 +172,7 @@ impl Lesson {
             format!("Usage: cargo lesson {number} [--live [\"task\"]]\n")
         };
         text += &format!("Without --live, it runs offline on a scripted model. {about}");
-        for (usage, help) in &self.options {
-            text += &format!("\n  {usage:<16}{help}");
-        }
-        text
+        text + &command_line::help(&self.options)
     }
 
     fn run_demo(&mut self, demo: fn(&Lesson) -> Result<()>) -> Result<()> {

@@ -3,14 +3,14 @@
 
 use super::options::{FLAGS, Options};
 use etcetera::{BaseStrategy, choose_base_strategy};
-use lexopt::{Arg, Parser, ValueExt};
-use miniagent::console::task::{is_task_word, read_task};
-use miniagent::{Config, Result, console::print_answer};
-use std::collections::HashMap;
-use std::{env, ffi::OsStr, path::PathBuf};
+use lesson_common::command_line;
+use miniagent::console::{print_answer, task::read_task};
+use miniagent::{Config, Result};
+use std::{env, path::PathBuf};
 
 /// In a lesson, the course's own machinery adds these.
-const BASIC_FLAGS: [(&str, &str); 3] = [
+const BASIC_FLAGS: [(&str, &str); 4] = [
+    ("-", "add standard input to the task"),
     ("-i", "stay in the chat after the task"),
     ("--yes", "approve every call without asking"),
     ("--help", "show this"),
@@ -21,9 +21,12 @@ impl Options {
     /// sessions in the user's data folder. Returns `None` after answering `--help`.
     pub fn from_command_line(name: &str) -> Result<Option<Options>> {
         let data = choose_base_strategy()?.data_dir().join(name);
-        let (flags, words) = read_arguments()?;
+        let table = [FLAGS.as_slice(), &BASIC_FLAGS].concat();
+        let (flags, words) = command_line::read(&table)?;
         if flags.contains_key("--help") {
-            print_answer(&usage(name));
+            print_answer(&format!("Usage: {name} [options] [\"task\"] [-]"));
+            let about = "Works on the task in the current folder. With no task, it starts a chat.";
+            print_answer(&(about.to_string() + &command_line::help(&table)));
             print_answer(&format!("Settings: {}", settings_file()?.display()));
             print_answer(&format!("Data: {}", data.display()));
             return Ok(None);
@@ -58,48 +61,4 @@ pub fn user_settings() -> Result<Config> {
 /// The same file that `miniagent` reads when a folder has no settings of its own.
 fn settings_file() -> Result<PathBuf> {
     Ok(choose_base_strategy()?.config_dir().join("miniagent").join(".env"))
-}
-
-/// Returns each flag with its value, and the other words.
-fn read_arguments() -> Result<(HashMap<String, String>, Vec<String>)> {
-    let mut flags = HashMap::new();
-    let mut words = Vec::new();
-    let mut parser = Parser::from_env();
-
-    loop {
-        // A task may start with a minus, as `-5 * 3` does. lexopt would take that for options.
-        while let Some(word) = parser.raw_args()?.next_if(is_part_of_task) {
-            words.push(word.string()?);
-        }
-        let flag = match parser.next()? {
-            None => return Ok((flags, words)),
-            Some(Arg::Short('h')) => "--help".to_string(),
-            Some(Arg::Short(letter)) => format!("-{letter}"),
-            Some(Arg::Long(name)) => format!("--{name}"),
-            Some(Arg::Value(word)) => return Err(format!("{word:?} is no task. Try --help").into()),
-        };
-
-        let mut usages = FLAGS.into_iter().chain(BASIC_FLAGS).map(|(usage, _)| usage);
-        let value = match usages.find(|usage| usage.split(' ').next() == Some(&flag)) {
-            Some(usage) if usage.contains(' ') => parser.value()?.string()?,
-            Some(_) => String::new(),
-            None => return Err(format!("{flag} is not an option. Try --help").into()),
-        };
-        flags.insert(flag, value);
-    }
-}
-
-fn is_part_of_task(word: &OsStr) -> bool {
-    let word = word.to_string_lossy();
-    is_task_word(word.trim()) && !word.starts_with("--")
-}
-
-fn usage(name: &str) -> String {
-    let mut text = format!("Usage: {name} [options] [\"task\"] [-]\n");
-    text += "Works on the task in the current folder. With no task, it starts a chat.\n";
-    text += "A - adds standard input to the task.";
-    for (usage, help) in FLAGS.into_iter().chain(BASIC_FLAGS) {
-        text += &format!("\n  {usage:<17}{help}");
-    }
-    text
 }

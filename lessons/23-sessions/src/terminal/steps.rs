@@ -44,7 +44,10 @@ fn title(call: &ToolCall) -> Option<String> {
 }
 
 fn gist(call: &ToolCall, result: &Observation) -> String {
-    let lines: Vec<&str> = result.text.lines().collect();
+    // A file tool's result starts with the path, which the title has already.
+    let args = call.arguments().unwrap_or_default();
+    let path = format!("{}: ", args["path"].as_str().unwrap_or_default());
+    let lines: Vec<&str> = result.text.trim_start_matches(&path).lines().collect();
     let first_says_all = !result.ok || DOERS.contains(&call.function.name.as_str());
     match lines.as_slice() {
         [first, rest @ ..] if rest.is_empty() || first_says_all => first.to_string(),

@@ -215,7 +215,7 @@ fn a_bad_command_line_names_the_cause_and_asks_no_model() {
     let user = echo();
     for (arguments, cause) in [
         (&["--nonsense"][..], "Try --help"),
-        (&["--workspace"], "missing argument for option '--workspace'"),
+        (&["--workspace"], "needs a value"),
         (&["--delete"], "say which session"),
         (&["--list", "Hi"], "only one of"),
         (&["--continue", "--session", "a"], "not both"),
