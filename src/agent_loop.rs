@@ -7,7 +7,8 @@
 //!         observe ◀─── act
 //! ```
 //!
-//! Every bigger agent in the lessons is this same loop, with other parts in it.
+//! A task comes in through `run`, which stores it and calls `resume`. That calls
+//! `repeat`, where this file starts. Every bigger agent in the lessons is this same loop.
 //! The parts, such as `self.model`, are the fields of [`Agent`]. If you want to
 //! see them first, they are at the end of this file.
 
@@ -52,7 +53,10 @@ impl Agent {
         let mut on_text = |text: &str| emit(&mut self.hooks, Event::Text(text));
         let mut reply = self.model.chat(&request, &mut on_text)?;
 
+        // Some servers send calls with no id, or with the same id each time.
         self.memory.give_unique_ids(&mut reply.message.tool_calls);
+
+        // A model may have news for the user, such as "the context is full".
         if let Some(warning) = &reply.warning {
             self.tell_hooks(Event::Warning(warning))?;
         }
@@ -60,20 +64,21 @@ impl Agent {
 
         // No text and no calls is not an answer.
         if reply.message.is_empty() {
-            return Err("the model's reply was empty, or all thinking. Try again".into());
+            return Err("the model's reply was empty. Try again".into());
         }
         Ok(reply.message)
     }
 
     /// What the model gets to see: instructions, recent messages, and tools.
     fn request(&mut self) -> Result<Request> {
+        let recent = window(&self.memory.messages, self.window);
         let mut messages = vec![Message::new(Role::System, &self.system_prompt)];
-        messages.extend_from_slice(window(&self.memory.messages, self.window));
+        messages.extend_from_slice(recent);
 
-        // The user should know when the model stops seeing the start of the chat.
-        let all = window(&self.memory.messages, usize::MAX);
-        if messages.len() <= all.len() && !self.told_about_window {
-            self.told_about_window = true;
+        // Tell the user once, when the model stops seeing the start of the chat.
+        let had_moved = self.window_has_moved;
+        self.window_has_moved = recent.len() < window(&self.memory.messages, usize::MAX).len();
+        if self.window_has_moved && !had_moved {
             self.tell_hooks(Event::Warning(WINDOW_MOVED))?;
         }
 
@@ -199,7 +204,7 @@ impl Agent {
             window: 50,
             max_steps: 10,
             use_planner: false,
-            told_about_window: false,
+            window_has_moved: false,
         }
     }
 }
@@ -227,7 +232,7 @@ pub struct Agent {
     /// A confused model can call tools without end, so the loop has a limit.
     pub max_steps: usize,
     pub use_planner: bool,
-    told_about_window: bool,
+    window_has_moved: bool,
 }
 
 /// The ways that a run ends. A tool's failure is not one: the model reads it.

@@ -1,4 +1,5 @@
-//! The wiring: from the settings to an agent. `.env.example` explains each setting.
+//! The wiring: from the settings to an agent. [`Config`] holds the settings, and
+//! `.env.example` explains each of them.
 
 use crate::tools::{self, calculator::Calculator, search::Search};
 use crate::{Agent, Config, Memory, Model, Result, console::show};

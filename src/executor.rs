@@ -1,5 +1,5 @@
 //! The executor goes from the model's JSON to a function, and back to text.
-//! Nothing here ends a run. A failure is one more thing for the model to read.
+//! A tool's error does not end a run. It is one more thing for the model to read.
 
 use crate::{Registry, Result, ToolCall, tool::check_names};
 use std::time::{Duration, Instant};

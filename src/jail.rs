@@ -87,7 +87,7 @@ impl Jail {
 
         // We check the name and the real place, since a link makes them differ.
         if self.is_closed(path) || self.is_closed(&real) {
-            return Err("is closed, as a dot-file or a file that may hold secrets");
+            return Err("is a dot-file or may hold secrets, so it is closed in any spelling");
         }
         Ok(())
     }

@@ -14,7 +14,7 @@
 //! 5. [`agent_loop`], [`hook`]: reason, act, observe, and how to watch that.
 //! 6. [`planner`]: an optional call before the loop.
 //! 7. [`tools`], [`jail`], [`files`]: real tools, and their limits.
-//! 8. [`settings`], [`config`], [`console`]: the wiring, and the terminal.
+//! 8. [`settings`], [`config`], [`console`]: the wiring, and the terminal. Then `main.rs`.
 //!
 //! That is a whole agent. The `guards` folder adds one part for each way in which
 //! real servers and models go wrong. The agent works without them.

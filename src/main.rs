@@ -10,6 +10,7 @@ With no task you get a chat. Settings are in .env.
   -i      stay in the chat after the task; type help there for its commands
   --demo  use a rule-based stand-in for the model, which needs no server
   --help, --version";
+/// `env!` reads the version from Cargo.toml while compiling.
 const VERSION: &str = concat!("miniagent ", env!("CARGO_PKG_VERSION"));
 
 /// The exit status is 0 for an answer, 1 for a run that failed, and 2 for bad
@@ -24,10 +25,13 @@ fn main() -> ExitCode {
     }
 }
 
+/// The whole program. An `Err` means bad arguments or settings.
 fn run() -> Result<u8> {
     let mut demo = false;
     let mut stay = false;
     let mut words = Vec::new();
+
+    // The first word is the program's own name. `args_os` never panics, as `args` can.
     for word in std::env::args_os().skip(1) {
         match word.to_str().ok_or("an argument is not valid UTF-8")?.trim() {
             "-h" | "--help" => return Ok(print_answer(USAGE)),
@@ -39,8 +43,11 @@ fn run() -> Result<u8> {
         }
     }
 
+    // There may be no task, and then we go straight to the chat.
     let task = task::read_task(&words, stay)?;
     let mut agent = build_agent(demo)?;
+
+    // The loop prints nothing by itself. This hook shows each step.
     agent.hooks.push(Box::new(Console));
 
     let mut status = 0;
@@ -57,6 +64,7 @@ fn run() -> Result<u8> {
 
 /// The agent that the settings describe, on a real model or on the stand-in.
 fn build_agent(demo: bool) -> Result<Agent> {
+    // The settings come from .env and the environment.
     let mut config = Config::load()?;
 
     if demo {
@@ -68,8 +76,11 @@ fn build_agent(demo: bool) -> Result<Agent> {
         return standard_agent(&config, Arc::new(DemoModel));
     }
 
+    // Only this command has `--demo`, so the library's advice cannot name it.
     let mut client = Client::new(&config)?;
     client.no_server_advice += ". To try miniagent with no model, add --demo";
+
+    // `Arc` lets several parts of a program share one model.
     standard_agent(&config, Arc::new(client))
 }
 

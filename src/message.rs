@@ -114,7 +114,7 @@ impl ToolCall {
 }
 
 /// Servers write `null` for "no text" and "no calls". This reads it as an empty value.
-/// `T` is the field's type, and `D` is serde's reader. The `#[serde]` lines above name it.
+/// The `#[serde]` lines above name this function. Its types are serde's, and you can skip them.
 fn or_empty<'a, D: Deserializer<'a>, T: Deserialize<'a> + Default>(json: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(json)?.unwrap_or_default())
 }

@@ -27,12 +27,14 @@ pub fn text_arg(args: &Value, name: &str) -> Result<String> {
         Value::String(text) => Ok(text.clone()),
         // Models often send `60` where the schema asks for `"60"`.
         Value::Number(_) | Value::Bool(_) => Ok(args[name].to_string()),
-        _ => Err(format!("`{name}` is missing. Call the tool again, with `{name}` as text").into()),
+        Value::Null => Err(format!("`{name}` is missing. Call the tool again, with it").into()),
+        _ => Err(format!("`{name}` is a list or an object. Call again, with it as text").into()),
     }
 }
 
 /// A whole number that may be left out. Models write 5 as `5`, `5.0` or `"5"`.
 pub fn number_arg(args: &Value, name: &str) -> Result<Option<usize>> {
+    // As JSON text, all three are the digits with something around them.
     let given = args[name].to_string();
     match given.trim_matches(['"', ' ']).trim_end_matches(".0") {
         "null" | "" => Ok(None),
@@ -51,8 +53,10 @@ pub fn check_names(args: &Value, spec: &Value) -> Result<()> {
 
     // A schema may name no arguments at all, or say that it takes others too.
     let takes_others = schema.get("additionalProperties").is_some_and(|others| others != false);
+    let takes_any = known.is_empty() || takes_others;
+
     for name in names_in(args) {
-        if !known.contains(&name) && !known.is_empty() && !takes_others {
+        if !takes_any && !known.contains(&name) {
             return Err(format!("there is no argument `{name}`. Use only {known:?}").into());
         }
     }

@@ -22,7 +22,8 @@ fn live(lesson: &Lesson) -> Result<u8> {
         // The first call loads the model and fills the cache, which would be unfair to whoever
         // went first.
         eprintln!("Warming the model up, and then asking three times each way…");
-        client.ask(vec![Message::new(Role::User, question)])?;
+        let messages = vec![Message::new(Role::User, question)];
+        client.chat(&miniagent::Request { messages, tools: Vec::new() }, &mut |_| Ok(()))?;
         for _ in 0..3 {
             compare(&client, question)?;
         }

@@ -17,10 +17,10 @@ const AGENTS: [(&str, &str, u32); 5] = [
 pub fn contenders() -> Vec<Contender> {
     let mut contenders = Vec::new();
     for (name, orders, total) in AGENTS {
-        let write = json!({"action": "write", "filename": "orders.csv", "content": orders});
+        let write = json!({"path": "orders.csv", "content": orders});
         let model = Scripted::new([
-            call("file_io", json!({"action": "read", "filename": "orders.csv"})),
-            call("file_io", write),
+            call("read_file", json!({"path": "orders.csv"})),
+            call("write_file", write),
             call("calculator", json!({"expression": total})),
             say(&format!("I took out FT-102. The total is now {total}.")),
         ]);

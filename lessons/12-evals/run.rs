@@ -25,10 +25,7 @@ fn offline(lesson: &Lesson) -> Result<()> {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let contender = Contender::new("your-model", lesson.client()?, |config, model| {
-        let agent = standard_agent(config, model)?;
-        Ok(agent)
-    });
+    let contender = Contender::new("your-model", lesson.client()?, standard_agent);
     let mut eval = eval(lesson, vec![contender])?;
     eval.repeats = 3;
 

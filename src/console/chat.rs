@@ -14,15 +14,19 @@ pub fn repl(agent: &mut Agent, mut turn: impl FnMut(&mut Agent, &str) -> u8) -> 
     let mut keyboard = Keyboard::new()?;
     let mut status = 0;
 
+    // `while let` ends when `read` gives `None`, at the end of the input.
     while let Some(line) = keyboard.read()? {
         match command(&line, &["", "help", "clear", "exit", "quit"]).as_deref() {
+            // It is no command, so it is a task.
             None => status = status.max(turn(agent, &line)),
-            Some("") => {}
+            Some("") => {} // an empty line
             Some("exit" | "quit") => break,
             Some("help") => show("Help", HELP),
             Some("clear") => {
                 agent.memory.messages.clear();
                 agent.memory.save()?;
+
+                // A hook may hold something about the old conversation, such as a summary.
                 agent.tell_hooks(Event::Cleared)?;
             }
             Some(other) => show("Help", &format!("there is no command /{other}. You can {HELP}")),
@@ -35,12 +39,15 @@ pub fn repl(agent: &mut Agent, mut turn: impl FnMut(&mut Agent, &str) -> u8) -> 
 /// One of the `known` words needs no slash. With a slash, any single word is a command.
 pub fn command(line: &str, known: &[&str]) -> Option<String> {
     let word = line.strip_prefix('/').unwrap_or(line).to_lowercase();
+
+    // `/cost` is a command, even an unknown one. `/etc/hosts is what?` is a task.
     let is_slash_word = line.starts_with('/') && word.chars().all(char::is_alphabetic);
     if is_slash_word || known.contains(&word.as_str()) { Some(word) } else { None }
 }
 
 /// Where the lines come from: a person, who gets arrow keys and a history, or a pipe.
 pub struct Keyboard {
+    /// It is public, so that lesson 23 can fill its history.
     pub editor: DefaultEditor,
 }
 

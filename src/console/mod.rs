@@ -13,6 +13,7 @@ use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 pub struct Console;
 
 impl Hook for Console {
+    /// It only looks, and never stops the run. `_` stands for the events that we do not show.
     fn watch(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Plan(steps) => steps.iter().for_each(|step| show("Plan", step)),
@@ -30,6 +31,7 @@ impl Hook for Console {
 /// Prints how a run ended, and returns the exit status that goes with it.
 pub fn report(outcome: &Outcome) -> u8 {
     let problem = match outcome {
+        // Only an answer goes to stdout, and only an answer is a success.
         Outcome::Answered(answer) => return print_answer(answer),
         Outcome::StepLimit(steps) => format!("No answer after {steps} steps. Raise MAX_STEPS?"),
         Outcome::Stopped(reason) => format!("Stopped: {reason}"),
@@ -41,10 +43,13 @@ pub fn report(outcome: &Outcome) -> u8 {
 /// One line of progress: `[label] text`.
 pub fn show(label: &str, text: &str) {
     let mut label = format!("[{label}]");
+
+    // Colour is for a person. A file or a pipe gets none, and NO_COLOR switches it off.
     if stderr().is_terminal() && std::env::var("NO_COLOR").unwrap_or_default().is_empty() {
         label = format!("\x1b[36m{label}\x1b[0m"); // cyan, and back to normal
     }
 
+    // We keep it to one short line, so a file's text cannot pass for a step of ours.
     let text = clip(&harmless(text.trim()), 300).replace('\n', " ⏎ ");
     let _ = writeln!(stderr(), "{}", format!("{label} {text}").trim_end());
 }

@@ -13,6 +13,7 @@ pub struct CutReplies {
 }
 
 impl Hook for CutReplies {
+    /// The loop shows a reply to `watch` before it asks here about the reply's calls.
     fn refuse(&mut self, _call: &ToolCall, _only_reads: bool) -> Result<Option<String>> {
         Ok(if self.is_cut { Some(WRITE_LESS.to_string()) } else { None })
     }
@@ -22,7 +23,8 @@ impl Hook for CutReplies {
             Event::Replied(reply) => self.is_cut = reply.cut_short,
             Event::Finished(_) => self.is_cut = false,
 
-            // Half an answer is stored, so that "go on" works. But the run is no success.
+            // An answer is stored alone, where calls are stored with their results.
+            // Half an answer is kept, so that "go on" works. But the run is no success.
             Event::Committed([answer]) if self.is_cut => {
                 let problem = "the answer was cut short by the server. It got as far as this";
                 return Err(format!("{problem}:\n{}", answer.content).into());

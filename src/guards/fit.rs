@@ -14,6 +14,9 @@ const SENT_LESS: &str = "the model's context is full, so less is sent. Nothing i
 const CANNOT_FIT: &str = "This task is too long for the model's context, even alone. \
     Shorten it, or give the server a larger context. The next task is not affected";
 
+/// Marks a message from us that only reminds the model of something. It starts no turn.
+pub const REMINDER: &str = "miniagent_reminder";
+
 /// A text is never cut to fewer bytes than this.
 const SHORTEST: usize = 100;
 /// The most bytes that `clip` adds, to say what is missing.
@@ -34,12 +37,15 @@ impl Fit {
 
 impl Model for Fit {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
-        let known_room = *self.room.lock().expect("nothing panics while it holds this lock");
+        // `lock` gives us the value, and `*` copies it out, so the lock is free again at once.
+        let known_room = *self.room.lock().expect("no panic holds this lock");
         let mut room = known_room;
         let mut sent = Request { messages: fit(&request.messages, room), ..request.clone() };
 
+        // Each pass sends less than the one before. `break` gives the loop its value.
         let mut reply = loop {
             let error = match self.model.chat(&sent, on_text) {
+                // Only "too long" stays in the loop. A reply or any other error ends it.
                 Err(error) if !error.is::<Stop>() && is_too_long(&error.to_string()) => error,
                 result => break result?,
             };
@@ -54,7 +60,7 @@ impl Model for Fit {
         };
 
         // We keep a guess only once it has worked, and tell the user the first time.
-        *self.room.lock().expect("nothing panics while it holds this lock") = room;
+        *self.room.lock().expect("no panic holds this lock") = room;
         if known_room == usize::MAX && room < known_room {
             reply.warning = Some(SENT_LESS.to_string());
         }
@@ -65,6 +71,8 @@ impl Model for Fit {
 /// A copy of about `room` bytes, or as near as we can get. The question always stays whole.
 pub fn fit(messages: &[Message], room: usize) -> Vec<Message> {
     let too_much = |messages: &[Message]| size(messages).saturating_sub(room);
+
+    // Usually everything fits.
     if too_much(messages) == 0 {
         return messages.to_vec();
     }
@@ -74,6 +82,8 @@ pub fn fit(messages: &[Message], room: usize) -> Vec<Message> {
     // start like the one before.
     let mut to_drop = too_much(messages).next_multiple_of(room / 2 + 1);
     let mut start = first;
+
+    // We stop only at a question, so that no result loses its call.
     while start < previous && (to_drop > 0 || messages[start].role != Role::User) {
         to_drop = to_drop.saturating_sub(size(&messages[start..=start]));
         start += 1;
@@ -81,13 +91,14 @@ pub fn fit(messages: &[Message], room: usize) -> Vec<Message> {
     let mut kept = [&messages[..first], &messages[start..]].concat();
 
     // The turn before the question gives "continue" its meaning. So we try it shortened.
-    let older_turns = first..first + current - start;
+    let older_turns = first..first + (current - start); // where they are in `kept`
     let excess = too_much(&kept);
     shorten(&mut kept[older_turns.clone()], excess);
     if too_much(&kept) > 0 {
         kept.drain(older_turns);
     }
 
+    // Last of all, we shorten the current turn, which the model needs most.
     let excess = too_much(&kept);
     shorten(&mut kept, excess);
     kept
@@ -95,7 +106,7 @@ pub fn fit(messages: &[Message], room: usize) -> Vec<Message> {
 
 /// Where the first turn starts, the turn before the current one, and the current one.
 fn turn_starts(messages: &[Message]) -> (usize, usize, usize) {
-    let is_question = |message: &Message| message.role == Role::User;
+    let is_question = |m: &Message| m.role == Role::User && !m.extra.contains_key(REMINDER);
     let first = messages.iter().position(is_question).unwrap_or(0);
     let current = messages.iter().rposition(is_question).unwrap_or(0);
     (first, messages[..current].iter().rposition(is_question).unwrap_or(current), current)
@@ -104,6 +115,7 @@ fn turn_starts(messages: &[Message]) -> (usize, usize, usize) {
 /// Cuts results, and long arguments such as a file's text, until `excess` bytes are gone.
 /// The oldest are cut first.
 fn shorten(messages: &mut [Message], mut excess: usize) {
+    // This closure shortens one text, and lowers `excess` by what it saved.
     let mut cut = |text: &mut String| {
         // The note about the cut takes some room too.
         if excess > 0 && text.len() > SHORTEST + NOTE {

@@ -8,6 +8,7 @@ use ureq::Error::StatusCode;
 /// Without this, a model would take up a failed "delete old.txt" after "hello".
 const UNANSWERED: &str = "(That request was interrupted, and went unanswered. \
     I will not go on with it unless you ask me to.)";
+const GO_ON: &str = "Go on.";
 
 pub struct Repair {
     model: Arc<dyn Model>,
@@ -23,6 +24,7 @@ impl Repair {
 
 impl Model for Repair {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        // Each pass leaves out more fields than the one before, so the loop ends.
         let mut complaints = self.complaints.lock().expect("no panic holds this lock").clone();
         loop {
             let messages = repaired(&request.messages, &complaints);
@@ -34,9 +36,13 @@ impl Model for Repair {
                 *self.complaints.lock().expect("no panic holds this lock") = complaints;
                 return result;
             };
+
+            // Groq, for one, refuses the `reasoning_content` that DeepSeek needs to get back.
+            // Such a refusal names the field.
             if let Some(Failure { cause: StatusCode(400 | 422), text, .. }) = error.downcast_ref() {
                 complaints += text;
             }
+            // If the error named none of our fields, a new try would fail in the same way.
             if repaired(&request.messages, &complaints) == sent.messages {
                 return result;
             }
@@ -47,6 +53,7 @@ impl Model for Repair {
 /// A copy in which the user and the model take turns, and every call is well formed.
 /// It has none of the extra fields that `complaints` names.
 fn repaired(messages: &[Message], complaints: &str) -> Vec<Message> {
+    // Every call needs its `type`, and that common word is in many errors.
     let is_accepted = |field: &str| field == "type" || !complaints.contains(field);
     let mut repaired: Vec<Message> = Vec::new();
 
@@ -55,6 +62,7 @@ fn repaired(messages: &[Message], complaints: &str) -> Vec<Message> {
         if message.is_empty() && message.role != Role::Tool {
             continue;
         }
+        // `extend` adds the filler if there is one, and nothing for `None`.
         if let Some(before) = repaired.last() {
             repaired.extend(filler_between(before, &message));
         }
@@ -74,16 +82,15 @@ fn repaired(messages: &[Message], complaints: &str) -> Vec<Message> {
     repaired
 }
 
-/// A stop, a failure or the step limit leaves a turn with no answer.
+/// A stop, a failure or the step limit leaves a turn with no answer. Some chat
+/// templates refuse that, so we put a short message into the gap.
 fn filler_between(before: &Message, next: &Message) -> Option<Message> {
     // A note from the program, such as a subagent's result, asked for nothing.
     let is_note = before.extra.contains_key("miniagent_from");
     match (before.role, next.role) {
         (Role::User, Role::User) if is_note => Some(Message::new(Role::Assistant, "Noted.")),
         (Role::User | Role::Tool, Role::User) => Some(Message::new(Role::Assistant, UNANSWERED)),
-        (Role::System | Role::Assistant, Role::Assistant) => {
-            Some(Message::new(Role::User, "Go on."))
-        }
+        (Role::System | Role::Assistant, Role::Assistant) => Some(Message::new(Role::User, GO_ON)),
         _ => None,
     }
 }

@@ -27,7 +27,9 @@ impl Hook for Repeats {
         let name = &call.function.name;
         match self.repeated.get(&key(call)) {
             None => Ok(None),
+            // It has repeated, and we have not said so yet.
             Some(false) => Ok(Some(WARNING.to_string())),
+            // We have said so, and it goes on.
             Some(true) => Err(Stop(format!("the model keeps repeating a call to {name}")).into()),
         }
     }
@@ -44,6 +46,7 @@ impl Hook for Repeats {
 }
 
 impl Repeats {
+    /// Notes one result. A new result is progress, so it ends every count.
     fn record(&mut self, call: String, result: &str) {
         let is_warning = result.ends_with(WARNING);
         if is_warning || self.results.get(&call).is_some_and(|last| last == result) {

@@ -1,31 +1,26 @@
 //! A model asks for a sum or a file, and saves "the result" in the same reply.
 //! But it wrote both calls before either ran, so the text to save is a guess.
+//!
+//! We end the reply before that write. The model then sees the result, and writes again.
+//! A refusal works less well: a small model copies its own guess from the history.
 
-use crate::{Event, Hook, Result, ToolCall};
+use crate::{Model, OnText, Reply, Request, Result};
+use std::sync::Arc;
 
-#[derive(Default)]
-pub struct ResultsFirst {
-    /// Whether this reply has asked for something that the model has not seen yet.
-    is_waiting: bool,
-}
+pub struct ResultsFirst(pub Arc<dyn Model>);
 
-impl Hook for ResultsFirst {
-    fn refuse(&mut self, call: &ToolCall, _only_reads: bool) -> Result<Option<String>> {
-        let name = call.function.name.as_str();
-        self.is_waiting |= name == "calculator" || name == "read_file";
+impl Model for ResultsFirst {
+    fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
+        let mut reply = self.0.chat(request, on_text)?;
 
-        if self.is_waiting && (name == "write_file" || name == "append_file") {
-            return Ok(Some(format!(
-                "not written yet. Now that you have the result above, call {name} again"
-            )));
-        }
-        Ok(None)
-    }
-
-    fn watch(&mut self, event: Event) -> Result<()> {
-        if let Event::Replied(_) = event {
-            self.is_waiting = false;
-        }
-        Ok(())
+        // `position` finds the first call for which the closure is true.
+        let mut is_waiting = false;
+        let guess = reply.message.tool_calls.iter().position(|call| {
+            let name = call.function.name.as_str();
+            is_waiting |= ["calculator", "read_file"].contains(&name);
+            is_waiting && ["write_file", "append_file", "edit_file"].contains(&name)
+        });
+        reply.message.tool_calls.truncate(guess.unwrap_or(usize::MAX));
+        Ok(reply)
     }
 }

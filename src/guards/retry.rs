@@ -44,6 +44,8 @@ pub fn retry<T>(tell: &Tell, on_text: OnText, attempt: impl Fn(OnText) -> Result
         let Some(failure) = failure.filter(|failure| may_pass(failure) && !shown) else {
             return result;
         };
+
+        // The server knows best how long to wait, but we do not wait for hours.
         let asked_for = failure.retry_after.map(|seconds| seconds.min(LONGEST_WAIT_IN_SECONDS));
         let wait = asked_for.map_or(usual_wait, |seconds| seconds * 1000);
         tell("Retry", &format!("{}. Trying again in {} s", failure.cause, wait as f64 / 1000.0));
@@ -54,9 +56,12 @@ pub fn retry<T>(tell: &Tell, on_text: OnText, attempt: impl Fn(OnText) -> Result
             on_text("")?;
         }
     }
+
+    // The last try. Its result stands, whatever it is.
     attempt(on_text)
 }
 
+/// 408 is a timeout, 429 is "too many requests", and 500 and up are the server's own faults.
 fn may_pass(failure: &Failure) -> bool {
     let text = &failure.text;
     match &failure.cause {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// The tags that models put around their thinking: the opener, and the closer.
 pub const THINKING_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thought>", "</thought>")];
 
-/// This is the smallest guard, so read it first. It asks, and changes the reply.
+/// It holds the real model. It passes the request on, and changes the reply.
 pub struct Thinking(pub Arc<dyn Model>);
 
 impl Model for Thinking {

@@ -15,6 +15,7 @@ pub struct MemoryFile {
 }
 
 impl MemoryFile {
+    /// Fails at once if another miniagent has the file. Two would save over each other.
     pub fn lock(path: &Path) -> Result<MemoryFile> {
         // Saving replaces the file, so the lock needs a file of its own.
         let path = files::real_path(path);
@@ -23,12 +24,13 @@ impl MemoryFile {
         Ok(MemoryFile { path, _lock: lock })
     }
 
+    /// The saved messages, oldest first.
     pub fn read(&self) -> Result<Vec<Message>> {
         // A file that is missing or empty is a new conversation.
-        let text = match self.path.exists() {
-            true => files::read_text(&self.path, LARGEST_FILE)?,
-            false => String::new(),
-        };
+        let mut text = String::new();
+        if self.path.exists() {
+            text = files::read_text(&self.path, LARGEST_FILE)?;
+        }
         if text.trim().is_empty() {
             return Ok(Vec::new());
         }
@@ -42,6 +44,7 @@ impl MemoryFile {
             return Ok(());
         }
 
+        // `replace` never leaves half a file, even if the program is killed.
         let saved = files::replace(&self.path, &serde_json::to_string_pretty(messages)?);
         saved.map_err(|error| format!("could not save {}: {error}", self.path.display()).into())
     }

@@ -24,8 +24,11 @@ impl Memory {
         // Other programs save their system message first. It is kept, and never sent.
         for message in messages.iter().skip_while(|message| message.role == Role::System) {
             let expected_id = waiting.pop_front();
-            let role_fits = (message.role == Role::Tool) == expected_id.is_some();
-            if message.tool_call_id != expected_id || !role_fits || message.role == Role::System {
+            let is_in_place = match message.role {
+                Role::Tool => expected_id.is_some() && message.tool_call_id == expected_id,
+                role => expected_id.is_none() && role != Role::System,
+            };
+            if !is_in_place {
                 return Err("it has a call, a result or a system message out of order".into());
             }
             waiting.extend(message.tool_calls.iter().map(|call| call.id.clone()));

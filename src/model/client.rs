@@ -1,4 +1,5 @@
 //! A real model, over HTTP: build a JSON body, POST it, and decode the reply.
+//! That is `chat`, `body` and `send`. The rest reads the settings and words the errors.
 
 use super::http::{Failure, http_client, is_loopback, without_secrets};
 use super::{decode::decode, ollama};
@@ -20,7 +21,9 @@ pub struct Client {
     pub no_server_advice: String,
     /// Fields that go into every request, such as a temperature. A `null` is not sent.
     pub extra: Map<String, Value>,
+    /// It is private, so that no other code can print it.
     key: String,
+    /// Only Ollama lets a request choose the size of the context.
     context_tokens: u32,
     /// ureq's name for an HTTP connection is also "agent". It is not ours.
     http: ureq::Agent,
@@ -51,10 +54,11 @@ impl Client {
             body["tools"] = request.tools.iter().map(wrap).collect();
         }
 
+        // The user's own fields come last, so they win.
         for (name, value) in self.extra.iter().filter(|(_, value)| !value.is_null()) {
             body[name] = value.clone();
         }
-        if self.is_ollama() { ollama::body(body, self.context_tokens) } else { body }
+        if self.is_ollama() { ollama::body(&body, self.context_tokens) } else { body }
     }
 
     /// Sends `body`, and waits for the whole text of the response.
@@ -66,6 +70,7 @@ impl Client {
     /// One plain HTTP call. This is all that "calling a model" means.
     /// It returns the response before reading it, so that lesson 8 can read it in pieces.
     pub fn send(&self, body: &Value) -> Result<ureq::Body> {
+        // The key goes in a header. A local server ignores it.
         let request = self.http.post(&self.url).header("Content-Type", "application/json");
         let request = request.header("Authorization", format!("Bearer {}", self.key));
         let mut response = request.send(body.to_string()).map_err(|why| self.failure(why, ""))?;
@@ -127,11 +132,18 @@ impl Client {
 }
 
 /// People paste the address with or without its end, and some need a query.
+///
+/// | Given | Used |
+/// |---|---|
+/// | `https://host/v1` | `https://host/v1/chat/completions` |
+/// | Ollama's port, as in `http://host:11434/v1` | `http://host:11434/api/chat` |
+/// | `https://host/api` | `https://host/api/chat` |
 fn chat_url(base: &str) -> String {
     let (path, query) = base.split_at(base.find('?').unwrap_or(base.len()));
     let path = path.trim_end_matches('/');
     let server = path.trim_end_matches("/v1");
 
+    // A complete address is used as it is, on any port.
     if path.ends_with("/chat/completions") || path.ends_with("/api/chat") {
         return format!("{path}{query}");
     }
@@ -147,11 +159,12 @@ fn extra_fields(config: &Config, url: &str, model: &str) -> Result<Map<String, V
     let mut fields: Map<_, _> =
         own.or(Err("LLM_EXTRA_BODY needs JSON fields, in single quotes"))?;
 
+    // A Qwen model with "thinking" in its name cannot stop thinking.
     let can_switch = model.contains("qwen") && !model.contains("thinking");
     let mode = config.choice("LLM_THINK_MODE", &["auto", "on", "off"])?;
     let switch_off = mode == "off" || (mode == "auto" && can_switch);
 
-    // Ollama reads the first field, and llama.cpp the second. Hosted providers, which
+    // The first field is for Ollama, and the second for llama.cpp. Hosted providers, which
     // all use https, would refuse them. `or_insert` lets the user's own value win.
     if switch_off && (is_loopback(url) || url.starts_with("http://")) {
         fields.entry("reasoning_effort").or_insert(json!("none"));

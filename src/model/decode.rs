@@ -11,6 +11,7 @@ use crate::{Message, Reply, Result, Value, json};
 
 /// Reads the text of a server's response.
 pub fn decode(text: &str) -> Result<Reply> {
+    // `or(Err(…))` puts our own words in place of the library's error.
     let mut body: Value = serde_json::from_str(text).or(Err("the response is not JSON"))?;
 
     // Indexing a `Value` gives `null` for whatever is missing. It never crashes.
@@ -42,10 +43,13 @@ fn read_message(mut message: Value) -> Result<Message> {
     message["content"] = json!(text_of(&message["content"]) + &text_of(&message["refusal"]));
     message["role"] = json!("assistant");
 
-    // Arguments may be JSON in a string, or an object, or nothing at all.
+    // With no list of calls, this loops over an empty one.
     for call in message["tool_calls"].as_array_mut().unwrap_or(&mut Vec::new()) {
+        // Writing into anything but an object would crash, so we check the shape first.
         call["function"]["name"].as_str().ok_or("a tool call has no name")?;
         call["type"] = json!("function");
+
+        // Arguments may be JSON in a string, or an object, or nothing at all.
         call["function"]["arguments"] = match &call["function"]["arguments"] {
             nothing if nothing.is_null() || nothing == "" => json!("{}"),
             Value::String(text) => json!(text),

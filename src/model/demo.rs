@@ -11,13 +11,17 @@ const TASK: &str = r"(?ix)
         (?<file> \S+? ) )? [.?!。？]* $                                    # and perhaps a file";
 const HELP: &str = "I am a stand-in, and only do sums. Try: Compute 6*7 and write it to sum.txt";
 
+/// It is a `Model` like any other, so the loop cannot tell it from a real one.
 pub struct DemoModel;
 
 impl Model for DemoModel {
     /// Like a real model it keeps nothing. The messages show how far it has got.
     fn chat(&self, request: &Request, _on_text: OnText) -> Result<Reply> {
+        // The current turn is all from the last question on.
         let start = request.messages.iter().rposition(|message| message.role == Role::User);
         let turn = &request.messages[start.ok_or("there is no question")?..];
+
+        // `captures` finds the named parts of the pattern: `sum`, and perhaps `file`.
         let Some(task) = regex::Regex::new(TASK)?.captures(&turn[0].content) else {
             return Ok(say(HELP));
         };
@@ -29,10 +33,12 @@ impl Model for DemoModel {
         if steps_done == 0 {
             return Ok(call("calculator", json!({"expression": sum})));
         }
+        // A real model might try another way. The stand-in only passes the error on.
         if last.starts_with("Error:") {
             return Ok(say(last));
         }
 
+        // With no file to write, the calculator's result is the answer.
         let Some(file) = task.name("file").map(|file| file.as_str()) else {
             return Ok(say(&format!("{sum} = {last}")));
         };
@@ -43,10 +49,12 @@ impl Model for DemoModel {
     }
 }
 
+/// A reply in words. The loop takes it as the answer.
 fn say(text: &str) -> Reply {
     Reply::new(Message::new(Role::Assistant, text))
 }
 
+/// A reply with one tool call. The loop runs the call, and asks again.
 fn call(name: &str, arguments: Value) -> Reply {
     let mut reply = say("");
     reply.message.tool_calls.push(ToolCall::new(name, arguments));

@@ -8,6 +8,7 @@ use ureq::{Proxy, http::Uri};
 
 /// A connection for talking to `url`, which waits `seconds` for a whole response.
 pub fn http_client(url: &str, seconds: u32) -> ureq::Agent {
+    // By default ureq has no time limits, so a silent server would hang the agent.
     let setup = ureq::Agent::config_builder()
         .http_status_as_error(false) // or the body of an error is lost
         .max_redirects(0) // a redirect would turn a POST into a GET
@@ -21,9 +22,11 @@ pub fn http_client(url: &str, seconds: u32) -> ureq::Agent {
 /// By itself, ureq would use HTTPS_PROXY for `http://` too, and even for this computer.
 pub fn proxy_for(url: &str) -> Option<Proxy> {
     // Here `?` returns `None`. `is_no_proxy` checks the hosts in NO_PROXY.
-    if is_loopback(url) || Proxy::try_from_env()?.is_no_proxy(&url.parse().ok()?) {
+    let is_excepted = Proxy::try_from_env()?.is_no_proxy(&url.parse().ok()?);
+    if is_loopback(url) || is_excepted {
         return None;
     }
+    // The first of these variables that holds an address wins.
     let own = if url.starts_with("https:") { "HTTPS_PROXY" } else { "HTTP_PROXY" };
     let names = [own, &own.to_lowercase(), "ALL_PROXY", "all_proxy"];
     names.iter().find_map(|name| Proxy::new(&env::var(name).ok()?).ok())
@@ -35,6 +38,7 @@ fn trusted_authorities() -> RootCerts {
         return RootCerts::WebPki;
     };
 
+    // A PEM file is a list of items in text form. We want its certificates.
     let mut certificates = Vec::new();
     for item in parse_pem(&std::fs::read(path).unwrap_or_default()) {
         if let Ok(PemItem::Certificate(certificate)) = item {
@@ -47,6 +51,8 @@ fn trusted_authorities() -> RootCerts {
 /// The host in `url`, in lower case.
 pub fn host(url: &str) -> String {
     let uri: Uri = url.parse().unwrap_or_default();
+
+    // An IPv6 address stands in brackets: `http://[::1]:8080`.
     uri.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase()
 }
 
@@ -58,6 +64,8 @@ pub fn is_loopback(url: &str) -> bool {
 /// `url` for showing. A password may stand before an `@`, and a key in the query.
 pub fn without_secrets(url: &str) -> String {
     let uri: Uri = url.parse().unwrap_or_default();
+
+    // The *authority* is all between `//` and the path: `name:password@host:port`.
     let server = uri.authority().and_then(|server| server.as_str().rsplit('@').next());
     format!("{}://{}{}", uri.scheme_str().unwrap_or(""), server.unwrap_or(""), uri.path())
 }
@@ -79,11 +87,15 @@ impl Failure {
     pub fn advice(cause: &ureq::Error) -> Option<&'static str> {
         let certificate = "For a private certificate authority, set SSL_CERT_FILE to its PEM file";
         match cause {
+            // `Http` is a header that cannot be sent, and only the key's header can be that.
             StatusCode(401 | 403) | Http(_) => Some("Check LLM_API_KEY"),
-            StatusCode(404) => Some("Is LLM_MODEL pulled, and does the URL end in /v1?"),
+            StatusCode(404) => {
+                Some("Is LLM_MODEL pulled? Except on Ollama, does the URL end in /v1?")
+            }
             StatusCode(_) => Some("The request was refused"),
             Timeout(ureq::Timeout::Global) => Some("For a slow model, raise LLM_TIMEOUT"),
             BodyExceedsLimit(_) => Some("That is over 10 MB. Set max_tokens in LLM_EXTRA_BODY"),
+            // A failed check of the server's certificate comes in these three forms.
             Tls(_) | Rustls(_) => Some(certificate),
             Io(error) if error.kind() == InvalidData => Some(certificate),
             Io(error) if [ConnectionReset, UnexpectedEof].contains(&error.kind()) => {
@@ -94,6 +106,7 @@ impl Failure {
     }
 }
 
+// These lines make `Failure` an error, as in hook.rs.
 impl std::error::Error for Failure {}
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

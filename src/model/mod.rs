@@ -24,7 +24,12 @@ pub trait Model: Send + Sync {
 
         // A function that takes a piece of text, and does nothing with it.
         let mut ignore_text = |_text: &str| Ok(());
-        Ok(self.chat(&request, &mut ignore_text)?.message.content)
+
+        // The caller gets only text, and could not tell half a plan from a whole one.
+        match self.chat(&request, &mut ignore_text)? {
+            reply if reply.cut_short => Err("the reply was cut short by the server".into()),
+            reply => Ok(reply.message.content),
+        }
     }
 }
 

@@ -6,16 +6,20 @@
 use crate::{Value, json};
 
 /// From an OpenAI-style body to Ollama's.
-pub fn body(mut usual: Value, context_tokens: u32) -> Value {
-    // With these, a full context is an error that we can see, and nothing is dropped.
+pub fn body(openai: &Value, context_tokens: u32) -> Value {
+    // `truncate` would drop old messages from a long request, and `shift` would drop
+    // them during a long reply. With both off, a full context is an error that we can see.
     let mut body = json!({"stream": false, "truncate": false, "shift": false});
-    let mut options = json!({"num_ctx": context_tokens});
-    body["messages"] = json!(messages(&usual["messages"].take()));
+    body["messages"] = json!(messages(&openai["messages"]));
+
+    // The user may have written Ollama's own `options` in LLM_EXTRA_BODY.
+    let mut options = json!(openai["options"].as_object().cloned().unwrap_or_default());
+    options["num_ctx"] = options.get("num_ctx").cloned().unwrap_or(json!(context_tokens));
 
     // Ollama ignores a sampling field, such as `temperature`, unless it is in `options`.
-    for (name, value) in usual.as_object().cloned().unwrap_or_default() {
+    for (name, value) in openai.as_object().cloned().unwrap_or_default() {
         match name.as_str() {
-            "messages" | "chat_template_kwargs" => {}
+            "messages" | "options" | "chat_template_kwargs" => {}
             "model" | "tools" | "think" | "format" | "keep_alive" => body[name] = value,
             "reasoning_effort" if value == "none" => body["think"] = json!(false),
             "reasoning_effort" => body["think"] = value,
@@ -29,8 +33,8 @@ pub fn body(mut usual: Value, context_tokens: u32) -> Value {
 }
 
 /// In Ollama's messages, arguments are an object, and a result names its tool.
-fn messages(usual: &Value) -> Vec<Value> {
-    let mut messages = usual.as_array().cloned().unwrap_or_default();
+fn messages(openai: &Value) -> Vec<Value> {
+    let mut messages = openai.as_array().cloned().unwrap_or_default();
 
     // The tools whose results come next, in order.
     let mut waiting = std::collections::VecDeque::new();
@@ -38,7 +42,8 @@ fn messages(usual: &Value) -> Vec<Value> {
         if message["role"] == "tool" {
             message["tool_name"] = json!(waiting.pop_front());
         }
-        for call in message["tool_calls"].as_array_mut().unwrap_or(&mut Vec::new()) {
+        let Some(Value::Array(calls)) = message.get_mut("tool_calls") else { continue };
+        for call in calls {
             let text = call["function"]["arguments"].as_str().unwrap_or_default();
             call["function"]["arguments"] = serde_json::from_str(text).unwrap_or(json!({}));
             waiting.push_back(call["function"]["name"].clone());

@@ -5,7 +5,8 @@ use crate::{Config, Jail, Result, files};
 use std::env::var_os;
 use std::path::{Path, PathBuf};
 
-/// It names all of our settings, and the providers that we know.
+/// Compiled into the program. A name in it is one of our settings, and an https address
+/// in it is a provider that we trust. So there is no second list to keep up to date.
 const EXAMPLE: &str = include_str!("../../.env.example");
 
 /// A name and the rest of its line. A value in single quotes may go on for more lines.
@@ -39,6 +40,7 @@ pub fn read(path: &Path) -> Result<Config> {
     Ok(config)
 }
 
+/// Whether this is one of our settings, and not another program's.
 fn is_ours(name: &str) -> bool {
     let mut words = EXAMPLE.split([' ', '\n', '\r', '#', '=', ',']);
     name.contains('_') && words.any(|word| word.eq_ignore_ascii_case(name))
@@ -56,11 +58,14 @@ pub fn users_file() -> PathBuf {
 /// A server gets the key, and every file that the model reads. So a server that only
 /// the `folder`'s .env names may have only that file's key, and only that folder.
 pub fn limit_unknown_servers(folder: &Config, config: &mut Config) -> Result<()> {
+    // Only one of the two model addresses is ever used.
     let is_remote = config.choice("LLM_MODE", &["local", "remote"])? == "remote";
     let unused = if is_remote { "LLM_LOCAL_URL" } else { "LLM_REMOTE_URL" };
 
     for (name, url) in &folder.0 {
         let is_used = name.ends_with("_URL") && is_ours(name) && name != unused && !url.is_empty();
+
+        // The user has chosen an address that is in the environment, and a provider is known.
         let is_listed = url.starts_with("https:") && EXAMPLE.contains(&format!("//{}/", host(url)));
         if !is_used || is_listed || is_loopback(url) || var_os(name).is_some() {
             continue;
@@ -76,6 +81,7 @@ pub fn limit_unknown_servers(folder: &Config, config: &mut Config) -> Result<()>
             None => {}
         }
 
+        // The jail already knows how to tell whether a path stays inside a folder.
         for setting in ["FILE_BASE_DIR", "MEMORY_PATH"] {
             if Jail::new(Path::new("."))?.resolve(config.get(setting).unwrap_or(".")).is_err() {
                 return Err(refuse(&format!("files from outside, through {setting}")).into());

@@ -35,6 +35,7 @@ impl Config {
         Ok(dotenv::read(path)?.with_environment())
     }
 
+    /// Adds every environment variable, in place of a value from a file.
     fn with_environment(mut self) -> Config {
         for (name, value) in std::env::vars_os() {
             self.set(&name.to_string_lossy(), &value.to_string_lossy());
@@ -77,6 +78,7 @@ impl Config {
 
     /// An http or https address.
     pub fn url(&self, name: &str, default: &str) -> Result<String> {
+        // A text that is no address becomes an empty one, which has no scheme.
         let url: ureq::http::Uri = self.get(name).unwrap_or(default).parse().unwrap_or_default();
         match url.scheme_str() {
             Some("http" | "https") => Ok(url.to_string()),
@@ -93,6 +95,8 @@ impl Config {
     pub fn jail(&self) -> Result<Jail> {
         let jail = Jail::new(Path::new(self.get("FILE_BASE_DIR").unwrap_or(".")));
         let mut jail = jail.map_err(|error| format!("set FILE_BASE_DIR to a folder: {error}"))?;
+
+        // A model that could change its own memory could lose it, or plant orders in it.
         jail.memory_file = self.memory_path().map(files::real_path);
         Ok(jail)
     }

@@ -17,6 +17,7 @@ const UNCLEAR: &str = r"[0-9],[0-9]{3}(?-u:\b)|/[/*]|% *([-+*/)]|$)";
 /// A value, and its doubt.
 type Number = (f64, f64);
 
+/// The result as text, or an error that tells the model what to change.
 pub fn calculate(expression: &str) -> Result<String> {
     let (value, doubt) = evaluate(&parse(expression)?)?;
 
@@ -25,6 +26,7 @@ pub fn calculate(expression: &str) -> Result<String> {
     let rounded: f64 = match digits {
         0 if doubt < 1e-6 => return Ok("0".to_string()),
         0 => return Err("no digit of the result is certain. Use smaller numbers".into()),
+        // `.*e` prints a number like 1.23e4, with this many digits after the point.
         _ => format!("{value:.*e}", digits - 1).parse()?,
     };
 
@@ -35,6 +37,7 @@ pub fn calculate(expression: &str) -> Result<String> {
 
 /// Rewrites what people type into what evalexpr reads. Refuses what has two meanings.
 fn parse(text: &str) -> Result<Node> {
+    // Models write Python, and people write the signs on their own keyboards.
     let text = text.to_lowercase().replace(char::is_whitespace, " ");
     let text = text.replace("**", "^").replace("math.", "").replace('×', "*").replace('÷', "/");
     let text = text.replace('−', "-").replace('（', "(").replace('）', ")");
@@ -57,6 +60,7 @@ fn parse(text: &str) -> Result<Node> {
 
 /// The parser makes a tree: the node for `1+2` is `+`, with the children `1` and `2`.
 fn evaluate(node: &Node) -> Result<Number> {
+    // Whether one of a node's children is made by this operator.
     let has = |node: &Node, operator| node.children().iter().any(|n| *n.operator() == operator);
 
     // A function's arguments are inside a node for the brackets, and one for the commas.
@@ -65,6 +69,7 @@ fn evaluate(node: &Node) -> Result<Number> {
     if is_function && children.len() == 1 && has(&children[0], Operator::Tuple) {
         children = children[0].children()[0].children();
     }
+    // The children are worked out first.
     let mut inputs = Vec::new();
     for child in children {
         inputs.push(evaluate(child)?);
@@ -72,6 +77,7 @@ fn evaluate(node: &Node) -> Result<Number> {
 
     // evalexpr prints a node as its symbol, its name or its number.
     match (node.operator().to_string().trim(), inputs.as_slice()) {
+        // People read `2^3^2` in two ways, so we ask which one is meant.
         ("^", _) if has(node, Operator::Exp) => Err("add brackets to a^b^c".into()),
         // These take any number of inputs. `try_fold` works through them two at a time.
         (name @ ("sum" | "min" | "max"), [first, rest @ ..]) => {
@@ -101,12 +107,14 @@ fn with_doubt(name: &str, inputs: &[Number]) -> Result<Number> {
         doubt += f64::max(above.abs(), below.abs());
     }
 
+    // Floating point gives "infinity" or "not a number" in place of an error.
     if !doubt.is_finite() {
         return Err("that divides by zero, is too large, or has no real value".into());
     }
     Ok((value, doubt))
 }
 
+/// One plain operation. `[x, y]` matches exactly two inputs, and gives them names.
 fn apply(name: &str, inputs: &[f64]) -> Result<f64> {
     // 4.35*100 is stored as 434.99999999999994, which must not be rounded down.
     let tidy = |x: f64| format!("{x:.14e}").parse().unwrap_or(x);
@@ -131,6 +139,7 @@ fn apply(name: &str, inputs: &[f64]) -> Result<f64> {
         ("ceil", [x]) => tidy(*x).ceil(),
         // evalexpr has the rest: sqrt, abs, exp, ln, log10, sin and so on.
         (name, [x]) => evalexpr::eval_number(&format!("math::{name}({x:e})")).or(Err(unknown))?,
+        // Anything else must be a number, such as `2.5`.
         (number, _) => number.parse().or(Err(unknown))?,
     })
 }

@@ -31,6 +31,7 @@ impl Tool for Calculator {
         arithmetic::calculate(&expression)
     }
 
+    /// A sum changes nothing, so nobody needs to approve it.
     fn only_reads(&self, _args: &Value) -> bool {
         true
     }

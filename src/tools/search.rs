@@ -9,6 +9,7 @@ use regex::Regex;
 const RESULT: &str = r#"(?sx) result__a" [^>]* href="(?<url>[^"]*)" [^>]*> (?<title>.*?) </a>
     (?: .* result__snippet" [^>]*> (?<snippet>.*?) </a> )?"#;
 
+/// Small models search the web for what is in the user's files.
 const ADVICE: &str = "If the answer may be in a file, read the file. If not, tell the user";
 
 /// Holds the address of the search page. The field has no name, so it is `self.0`.
@@ -32,6 +33,8 @@ impl Tool for Search {
         let page = fetch(&self.0, &text_arg(args, "query")?)?;
         let pattern = Regex::new(RESULT)?;
         let tag = Regex::new("<[^>]*>")?;
+
+        // From HTML to text: remove tags such as `<b>`, and turn `&amp;` back into `&`.
         let plain = |html: &str| without_entities(&tag.replace_all(html.trim(), ""));
 
         // Each result becomes three lines: a title, an address and a short excerpt.
@@ -42,18 +45,22 @@ impl Tool for Search {
             let snippet = found.name("snippet").map_or("", |html| html.as_str());
             results.push([plain(&found["title"]), link, plain(snippet)].join("\n"));
         }
+        // Every result takes room in the model's context.
         results.truncate(5);
 
         // An empty text would leave the model to guess what happened.
         Ok(if results.is_empty() { "No results.".to_string() } else { results.join("\n\n") })
     }
 
+    /// A search changes nothing on this computer. But the query does go to the site.
     fn only_reads(&self, _args: &Value) -> bool {
         true
     }
 }
 
+/// The page of results, as HTML.
 fn fetch(url: &str, query: &str) -> Result<String> {
+    // The site answers only what looks like a browser. We wait 20 seconds at most.
     let request = http_client(url, 20).post(url).header("User-Agent", "Mozilla/5.0");
     let sent = request.send_form([("q", query)]);
     let mut response = sent.map_err(|why| format!("the site is unreachable: {why}. {ADVICE}"))?;

@@ -19,7 +19,7 @@ fn main() -> Result<()> {
 }
 
 fn miniagent(server: &Server, folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_miniagent"));
+    let mut command = Command::new(std::env::var_os("CARGO_BIN_EXE_miniagent").unwrap());
     command.current_dir(folder).env_clear().stdout(Stdio::null()).stderr(Stdio::null());
     command.env("LLM_LOCAL_URL", &server.url).env("SEARCH_URL", &server.url);
     command

@@ -159,3 +159,12 @@ fn a_stop_while_planning_ends_the_run() {
     assert_eq!(agent.run("task"), Outcome::Stopped("enough".into()));
     assert_eq!(model.requests().len(), 1);
 }
+
+#[test]
+fn resume_goes_on_without_storing_the_question_again() {
+    let (mut agent, echo) = agent_with(echoes(&["a"]));
+    agent.max_steps = 1;
+    assert_eq!(agent.run("task"), Outcome::StepLimit(1));
+    assert_eq!(agent.resume(), Outcome::Answered("ok".into()));
+    assert_eq!((agent.memory.messages.len(), echo.0.lock().unwrap().len()), (4, 1));
+}

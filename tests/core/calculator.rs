@@ -27,6 +27,7 @@ fn it_gives_what_a_person_expects() {
         ("1e-5*2", "0.00002"),
         ("sin(pi)", "0"),
         ("0*-1", "0"),
+        ("sum(1, 2.5) + sum([3, 4]) + max(7)", "17.5"),
     ] {
         assert_eq!(calculate(expression).unwrap(), expected, "{expression}");
     }
@@ -72,7 +73,7 @@ fn it_names_what_it_refuses() {
         ("log(100)", "log10"),
         ("(1", "parenthesis"),
         ("", "cannot use"),
-        (&"(".repeat(50_000), "1000 bytes"),
+        (&"(".repeat(50_000), "in parts"),
     ] {
         assert_has(&calculate(expression).unwrap_err().to_string(), &[cause]);
     }
@@ -82,4 +83,11 @@ fn it_names_what_it_refuses() {
 fn the_deepest_nesting_allowed_does_not_overflow_the_stack() {
     assert_eq!(calculate(&format!("{}1{}", "(".repeat(499), ")".repeat(499))).unwrap(), "1");
     assert_eq!(calculate(&format!("{}1", "-".repeat(998))).unwrap(), "1");
+}
+
+#[test]
+fn a_column_of_400_rows_adds_up() {
+    let rows: Vec<String> = (1..=400).map(|row| format!("{row}.35")).collect();
+    assert_eq!(calculate(&rows.join(" + ")).unwrap(), "80340");
+    assert_eq!(calculate(&format!("sum({})", rows.join(", "))).unwrap(), "80340");
 }

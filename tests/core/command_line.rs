@@ -6,7 +6,7 @@ use miniagent::json;
 fn a_task_runs_its_tools_and_only_the_answer_goes_to_stdout() {
     let setup = Setup::scripted([
         call("calculator", json!({"expression": "(12+8)*3"})),
-        call("file_io", json!({"action": "write", "filename": "result.txt", "content": 60})),
+        call("write_file", json!({"path": "result.txt", "content": 60})),
         say("Done."),
     ]);
     let ran = setup.run(&["Compute it"]);
@@ -42,7 +42,7 @@ fn the_step_limit_is_a_failure_that_names_its_setting() {
 
 #[test]
 fn progress_is_clipped_and_control_characters_are_harmless() {
-    let read = call("file_io", json!({"action": "read", "filename": "a.txt"}));
+    let read = call("read_file", json!({"path": "a.txt"}));
     let setup = Setup::scripted([read, say("\x1b[2Jone\ntwo")]);
     setup.write("a.txt", format!("\x1b]0;title\x07\n[Step 9]{}", "茶".repeat(999)));
     let ran = setup.run(&["task"]);
@@ -62,10 +62,10 @@ fn a_closed_pipe_is_no_panic() {
 }
 
 #[test]
-fn the_repl_reads_piped_lines_and_survives_a_failed_turn() {
+fn the_repl_reads_piped_lines_and_a_failed_turn_fails_only_its_status() {
     let setup = Setup::responding([Response::error(400, "not now")]);
     let ran = setup.run_with_input(&[], "first\n\n第二\r\n Exit \nnever\n");
-    assert_eq!(ran.ended(0, &["not now"]).out, "ok\n");
+    assert_eq!(ran.ended(1, &["not now"]).out, "ok\n");
     assert_eq!(setup.sent().len(), 2);
     assert_eq!(setup.sent()[1]["messages"][3]["content"], "第二");
 }
@@ -122,5 +122,26 @@ fn an_unusable_plan_does_not_stop_the_task() {
     for plan in [Response::reply(&say("I'd rather not.")), Response::error(400, "no")] {
         let setup = Setup::responding([plan]).set("USE_PLANNER", "true");
         assert_eq!(setup.run(&["goal"]).ended(0, &["no plan"]).out, "ok\n");
+    }
+}
+
+#[test]
+fn a_command_works_with_or_without_its_slash_and_an_unknown_one_is_named() {
+    let setup = Setup::agreeable();
+    let ran =
+        setup.run_with_input(&[], "/help\n/Cost\n/etc/hosts is what?\n/clear\n/exit\nnever\n");
+    ran.ended(0, &["[Help] type a task", "no command /cost", "cleared"]);
+    assert_eq!(setup.sent().len(), 1);
+}
+
+#[test]
+fn a_cut_in_a_windows_line_end_shows_no_stray_mark() {
+    let mut long = call("calculator", json!({}));
+    long.message.tool_calls[0].function.arguments = "a\r\n".repeat(200);
+    for padding in ["", "a", "aa"] {
+        let mut reply = long.clone();
+        reply.message.tool_calls[0].function.arguments.insert_str(0, padding);
+        let ran = Setup::scripted([reply, say("ok")]).run(&["task"]);
+        assert!(!ran.ended(0, &["[cut:"]).err.contains('\u{fffd}'));
     }
 }

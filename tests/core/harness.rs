@@ -1,5 +1,5 @@
 use lesson_kit::{Response, Scripted, Server, TempDir, say, tempdir};
-use miniagent::{Reply, Value, json};
+use miniagent::{Jail, Registry, Reply, ToolCall, Value, executor::run_call, json, tools::files};
 use std::process::{Command, Stdio};
 use std::{collections::VecDeque, fs, io::Write, path::PathBuf, sync::Mutex};
 
@@ -47,8 +47,12 @@ impl Setup {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_miniagent"));
+        let mut command = Command::new(std::env::var_os("CARGO_BIN_EXE_miniagent").unwrap());
         command.args(arguments).current_dir(&self.folder).env_clear().envs(self.env.clone());
+        // Otherwise the settings of whoever runs the tests would be read.
+        if !self.env.iter().any(|(name, _)| name == "HOME") {
+            command.env("HOME", self.folder.path()).env("APPDATA", self.folder.path());
+        }
         // Windows cannot open a socket without this one.
         command.envs(std::env::var("SYSTEMROOT").map(|value| ("SYSTEMROOT", value)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -61,7 +65,8 @@ impl Setup {
 
     pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Ran {
         let mut child = self.command(arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        // This fails if the program stops reading, as it does when the input is too large.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         let status = output.status.code().unwrap();
@@ -116,4 +121,66 @@ pub fn raw(message: Value) -> Response {
 pub fn closed_port() -> String {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     format!("http://{}", listener.local_addr().unwrap())
+}
+
+/// A file's permission bits.
+#[cfg(unix)]
+pub fn mode(path: &std::path::Path) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777
+}
+
+/// The file tools in the folder `ws`. Beside it is `ws_other`, with a secret.
+pub struct Workspace {
+    pub folder: TempDir,
+    pub tools: Registry,
+    jail: Jail,
+}
+
+impl Workspace {
+    pub fn new() -> Workspace {
+        let folder = tempdir().unwrap();
+        fs::create_dir(folder.path().join("ws_other")).unwrap();
+        fs::write(folder.path().join("ws_other/secret"), "SECRET").unwrap();
+        let jail = Jail::new(&folder.path().join("ws")).unwrap();
+        let mut tools = Registry::default();
+        files::add_tools(&mut tools, &jail);
+        Workspace { folder, tools, jail }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.jail.root.join(name)
+    }
+
+    pub fn on_disk(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// What the model would read.
+    pub fn run(&self, tool: &str, args: Value) -> String {
+        run_call(&self.tools, &ToolCall::new(tool, args)).text
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        self.run("read_file", json!({"path": name}))
+    }
+
+    pub fn write(&self, name: &str, content: impl Into<Value>) -> String {
+        self.run("write_file", json!({"path": name, "content": content.into()}))
+    }
+
+    pub fn append(&self, name: &str, content: impl Into<Value>) -> String {
+        self.run("append_file", json!({"path": name, "content": content.into()}))
+    }
+
+    pub fn edit(&self, name: &str, old: &str, new: &str) -> String {
+        self.run("edit_file", json!({"path": name, "old_text": old, "new_text": new}))
+    }
+
+    pub fn rename(&self, name: &str, destination: &str) -> String {
+        self.run("move_file", json!({"source": name, "destination": destination}))
+    }
+
+    pub fn delete(&self, name: &str) -> String {
+        self.run("delete_file", json!({"path": name}))
+    }
 }

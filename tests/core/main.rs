@@ -3,10 +3,12 @@
 mod agent_loop;
 mod calculator;
 mod command_line;
-mod file_io;
 mod file_tools;
+mod guards;
 mod harness;
 mod memory_file;
+mod ollama;
+mod paths;
 mod properties;
 mod providers;
 mod recovery;

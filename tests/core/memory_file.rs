@@ -86,13 +86,38 @@ fn a_failed_save_is_a_warning_and_the_task_goes_on() {
 
 #[cfg(unix)]
 #[test]
-fn saving_keeps_a_link_and_its_files_permissions() {
-    use std::{fs, os::unix::fs::PermissionsExt};
+fn saving_keeps_a_link_and_only_the_owner_can_read_the_file() {
+    use crate::harness::mode;
     let setup = Setup::agreeable();
     setup.write("real.json", "");
-    fs::set_permissions(setup.path("real.json"), fs::Permissions::from_mode(0o600)).unwrap();
     std::os::unix::fs::symlink("real.json", setup.path("memory.json")).unwrap();
     setup.run(&["task"]).ended(0, &[]);
     assert!(setup.path("memory.json").is_symlink() && setup.saved().len() == 2);
-    assert_eq!(fs::metadata(setup.path("real.json")).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(mode(&setup.path("real.json")), 0o600);
+
+    let setup = setup.set("MEMORY_PATH", "chats/a.json");
+    setup.run(&["task"]).ended(0, &[]);
+    assert_eq!([mode(&setup.path("chats")), mode(&setup.path("chats/a.json"))], [0o700, 0o600]);
+}
+
+#[test]
+fn a_first_run_that_reaches_no_model_leaves_nothing() {
+    let setup = Setup::responding([Response::error(401, "no")]);
+    setup.run(&["task"]).ended(1, &[]);
+    assert_eq!(std::fs::read_dir(&setup.folder).unwrap().count(), 0);
+}
+
+#[test]
+fn the_tools_cannot_reach_the_saved_conversation_or_its_lock() {
+    let attempts = lesson_kit::calls([
+        ("delete_file", json!({"path": "chats/a.json"})),
+        ("delete_file", json!({"path": "chats/.a.json.lock"})),
+        ("move_file", json!({"source": "chats", "destination": "open"})),
+        ("read_file", json!({"path": "./chats/a.json"})),
+        ("list_dir", json!({"path": "chats"})),
+    ]);
+    let setup =
+        Setup::scripted([say("ok"), attempts, say("ok")]).set("MEMORY_PATH", "chats/a.json");
+    let ran = setup.run_with_input(&[], "one\ntwo\n");
+    assert_eq!(ran.ended(0, &["[Observe] (empty)"]).err.matches("[Observe] Error").count(), 4);
 }

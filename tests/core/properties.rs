@@ -3,7 +3,9 @@
 use crate::calculator::calculate;
 use fastrand::Rng;
 use lesson_kit::{Scripted, call, calls, check_history, say};
-use miniagent::{Agent, Message, Role, Value, json, memory::window, model::decode::decode};
+use miniagent::{
+    Agent, Message, Outcome, Role, Value, guards, json, memory::window, model::decode::decode,
+};
 
 #[test]
 fn the_window_is_always_a_valid_history_with_the_current_question() {
@@ -17,13 +19,16 @@ fn the_window_is_always_a_valid_history_with_the_current_question() {
             let mut replies: Vec<_> =
                 (0..rng.usize(0..10)).map(|_| batch(rng.usize(1..4))).collect();
             replies.extend(rng.bool().then(|| say("ok"))); // or else the turn fails
-            agent.model = Scripted::new(replies);
+            agent.model = guards::around(Scripted::new(replies), Box::new(|_, _| {}));
             let question = Message::new(Role::User, turn.to_string());
             agent.run(&question.content);
             let sent = window(&agent.memory.messages, agent.window);
             check_history(&json!(sent)).unwrap();
             assert!(sent.contains(&question) && sent[0].role == Role::User, "seed {seed}");
-            assert!(sent[0] == question || sent.len() <= agent.window * 6 / 5 + 1, "seed {seed}");
+
+            // Only the first turn may start before the cut.
+            let later = sent[1..].iter().skip_while(|message| message.role != Role::User);
+            assert!(later.count() <= agent.window * 6 / 5 + 1, "seed {seed}");
             assert_eq!(window(&agent.memory.messages, usize::MAX), agent.memory.messages);
         }
     }
@@ -49,10 +54,10 @@ fn any_reply_is_refused_or_leaves_a_valid_history() {
             }
         }
         let Ok(reply) = decode(&body.to_string()) else { continue };
-        let mut agent = Agent::new(Scripted::new([reply, say("ok")]));
+        let mut agent = Agent::new(Scripted::new([reply, say("ok"), say("ok")]));
+        guards::attach(&mut agent, |_, _| {});
         agent.run("task");
-        check_history(&json!(agent.memory.messages))
-            .unwrap_or_else(|error| panic!("{error}: {body}"));
+        assert_eq!(agent.run("again"), Outcome::Answered("ok".into()), "{body}");
         accepted += 1;
     }
     assert!(accepted > 500);
@@ -73,39 +78,41 @@ fn sums_of_money_come_out_to_the_exact_cent() {
 #[cfg(unix)]
 #[test]
 fn no_sequence_of_calls_touches_anything_outside_the_jail_or_hidden() {
-    use miniagent::{Jail, Tool, tools::file_io::FileIo};
     use std::{fs, os::unix::fs::symlink};
     let parts = ["a", "a", "b", "b", ".", "..", "", ".env", "up", "out", "gone", "key", "secret"];
-    let actions = ["read", "write", "append", "list", "mkdir", "move", "delete"];
     let mut succeeded = 0;
     for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);
-        let folder = lesson_kit::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
-        fs::create_dir_all(at("ws/a")).unwrap();
-        fs::create_dir(at("ws_other")).unwrap();
-        fs::write(at("ws_other/secret"), "SECRET").unwrap();
+        let ws = crate::harness::Workspace::new();
+        let at = |name: &str| ws.folder.path().join(name);
+        fs::create_dir(at("ws/a")).unwrap();
         fs::write(at("ws/.env"), "SECRET").unwrap();
         // `up` stays inside while it is in `a`, and leads out once it has been moved.
         let links = [("..", "a/up"), ("../ws_other", "out"), ("../new", "gone"), (".env", "key")];
         for (target, name) in links {
             symlink(target, at("ws").join(name)).unwrap();
         }
-        let tool = FileIo(Jail::new(&at("ws")).unwrap());
         for _ in 0..200 {
-            let action = rng.choice(actions);
+            let action = rng.usize(0..8);
             let mut path = || {
                 let names: Vec<_> =
                     (0..rng.usize(1..4)).map(|_| rng.choice(parts).unwrap()).collect();
                 format!("./{}", names.join("/"))
             };
-            let args = json!({"action": action, "filename": path(), "destination": path(), "content": "x"});
-            if let Ok(text) = tool.call(&args) {
-                assert!(!text.contains("SECRET") && !text.contains("ws_other"), "{args}");
-                succeeded += 1;
-            }
+            let text = match action {
+                0 => ws.read(&path()),
+                1 => ws.write(&path(), "x"),
+                2 => ws.append(&path(), "x"),
+                3 => ws.edit(&path(), "SECRET", "x"),
+                4 => ws.run("list_dir", json!({"path": path()})),
+                5 => ws.run("create_directory", json!({"path": path()})),
+                6 => ws.rename(&path(), &path()),
+                _ => ws.delete(&path()),
+            };
+            assert!(!text.contains("SECRET") && !text.contains("ws_other"), "{text}");
+            succeeded += usize::from(!text.starts_with("Error:"));
         }
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "seed {seed}");
+        assert_eq!(fs::read_dir(&ws.folder).unwrap().count(), 2, "seed {seed}");
         assert_eq!(fs::read_dir(at("ws_other")).unwrap().count(), 1, "seed {seed}");
         for secret in ["ws_other/secret", "ws/.env"] {
             assert_eq!(fs::read_to_string(at(secret)).unwrap(), "SECRET", "seed {seed}");

@@ -1,37 +1,9 @@
 //! What particular providers and networks need, and advice that fits the cause.
 
 use crate::harness::{Setup, closed_port};
-use lesson_kit::{Response, Server, call, say};
-use miniagent::{Client, Config, Model, Request, json};
+use lesson_kit::{Response, Server};
+use miniagent::{Client, Config, Model};
 use std::io::{Read, Write};
-
-#[test]
-fn search_travels_under_another_name_and_is_stored_under_its_own() {
-    let search = |name| call(name, json!({"query": "tea"}));
-    let setup = Setup::scripted([search("search_"), search("search"), say("ok")]);
-    assert_eq!(setup.run(&["task"]).ended(0, &[]).err.matches("search is blocked").count(), 2);
-    let sent = setup.sent().pop().unwrap().to_string();
-    assert!(!sent.contains(r#""name":"search""#));
-    assert_eq!(setup.saved()[1]["tool_calls"][0]["function"]["name"], "search");
-}
-
-/// Builds a body only. Nothing is sent to these addresses.
-#[test]
-fn a_switch_goes_only_where_it_is_taken() {
-    for (url, model, switched) in [
-        ("https://api.groq.com/openai/v1", "qwen/qwen3-32b", false),
-        ("https://dashscope.aliyuncs.com/v1", "qwen3-235b-a22b-thinking-2507", false),
-        ("https://api.siliconflow.cn/v1", "Qwen/Qwen3-VL-8B-Instruct", false),
-        ("https://api.siliconflow.cn/v1", "Qwen/Qwen3-8B", true),
-    ] {
-        let mut config = Config::default();
-        config.set("LLM_LOCAL_URL", url);
-        config.set("LLM_MODEL", model);
-        let request = Request { messages: Vec::new(), tools: Vec::new() };
-        let body = Client::new(&config).unwrap().body(&request);
-        assert_eq!(body.as_object().unwrap().len() > 2, switched, "{body}");
-    }
-}
 
 #[test]
 fn a_null_in_the_extra_body_removes_a_field() {
@@ -58,9 +30,8 @@ fn a_url_may_be_complete_or_have_a_query() {
 #[test]
 fn advice_fits_the_cause_and_nothing_hopeless_is_retried() {
     for (response, words) in [
-        (Response::error(400, "smollm2 does not support tools"), ["LLM_MODEL", "lesson 9"]),
-        (Response::error(400, "unknown: chat_template_kwargs"), ["LLM_THINK_MODE", "switch"]),
-        (Response::error(429, "insufficient_quota"), ["no credit", "LLM_API_KEY"]),
+        (Response::error(400, "smollm2 does not support tools"), ["refused", "support tools"]),
+        (Response::error(429, "Insufficient Balance"), ["refused", "Balance"]),
         (Response::new(200, " ".repeat(11_000_000)), ["10 MB", "max_tokens"]),
     ] {
         let setup = Setup::responding([response]);
@@ -106,4 +77,22 @@ fn a_socks_proxy_is_used() {
     let setup = setup.set("all_proxy", &format!("socks5h://{address}"));
     setup.set("LLM_LOCAL_URL", "http://model.invalid/v1").run(&["task"]).ended(1, &[]);
     assert_eq!(proxy.join().unwrap(), 5, "the first byte of SOCKS 5");
+}
+
+#[test]
+fn the_proxy_for_https_is_not_used_for_http() {
+    let other = Server::start(|_| Response::error(502, "wrong proxy"));
+    let (address, proxy) = first_byte(&[5, 255]);
+    let setup = Setup::agreeable().set("HTTPS_PROXY", &other.url);
+    let setup = setup.set("HTTP_PROXY", &format!("socks5h://{address}"));
+    setup.set("LLM_LOCAL_URL", "http://model.invalid/v1").run(&["task"]).ended(1, &[]);
+    assert!(other.received().is_empty());
+    assert_eq!(proxy.join().unwrap(), 5);
+}
+
+#[test]
+fn an_error_shows_no_password_or_query_of_the_address() {
+    let url = closed_port().replace("://", "://mia:hunter2@") + "/v1?key=hunter3";
+    let ran = Setup::agreeable().set("LLM_LOCAL_URL", &url).run(&["task"]);
+    assert!(!ran.ended(1, &["/v1/chat/completions"]).err.contains("hunter"));
 }

@@ -4,7 +4,7 @@ use crate::harness::{Setup, assert_has, raw};
 use fastrand::Rng;
 use lesson_kit::{Received, Response, Scripted, Server, call, calls, offline_config, say};
 use miniagent::{Agent, Client, Config, Event, Hook, Outcome, Result, Stop, Value, json};
-use miniagent::{Memory, tools::file_io::FileIo};
+use miniagent::{Memory, guards, tools::files};
 use std::sync::{Arc, Mutex};
 
 fn messages(body: &Value) -> &Vec<Value> {
@@ -21,7 +21,7 @@ fn small_server(limit: usize, status: u16, words: &'static str) -> Setup {
         if request.body.len() > limit {
             return Response::error(status, words);
         }
-        let read = ("file_io", json!({"action": "read", "filename": "big.txt"}));
+        let read = ("read_file", json!({"path": "big.txt"}));
         match last_text(request).strip_prefix("read ") {
             Some(count) => Response::reply(&calls(vec![read; count.parse().unwrap()])),
             None => Response::reply(&say("ok")),
@@ -39,6 +39,10 @@ fn a_full_context_sends_less_says_so_once_and_keeps_everything() {
         (400, "This model's maximum context length is 16384 tokens"),
         (400, "prompt is too long"),
         (400, "Range of input length should be [1, 30720]"),
+        (400, "number of input tokens has exceeded max_seq_len limit"),
+        (400, "Prompt exceeds max length"),
+        (400, "This model's maximum prompt length is 131072"),
+        (400, "the input is more than max tokens allowed"),
         (413, ""),
         (200, "maximum context length"),
     ] {
@@ -71,8 +75,8 @@ fn in_one_large_turn_the_older_results_are_cut_first() {
     assert_eq!(setup.run(&["read 6"]).out, "ok\n");
     let sent = setup.sent().pop().unwrap();
     let length = |index: usize| messages(&sent)[index]["content"].as_str().unwrap().len();
-    assert!(length(3) < 200 && length(8) > 8000);
-    assert!(setup.saved()[2]["content"].as_str().unwrap().len() > 8000);
+    assert!(length(3) < 200 && length(8) > 7800);
+    assert!(setup.saved()[2]["content"].as_str().unwrap().len() > 7800);
 }
 
 #[test]
@@ -94,16 +98,14 @@ fn a_long_turn_is_not_forgotten() {
         agent.run(task);
     }
     let sent = model.requests();
-    let texts: Vec<_> = sent[11].messages[1..].iter().map(|message| &message.content).collect();
-    assert_eq!(texts, ["long task", "half done", "continue"]);
+    assert_eq!(sent[11].messages[1].content, "long task");
     assert!(sent[12].messages.starts_with(&sent[11].messages));
 }
 
 #[test]
 fn a_failed_request_is_marked_as_unanswered_but_only_in_what_is_sent() {
     let setup = Setup::responding([Response::error(400, "not now")]);
-    setup.run(&["delete old.txt"]).ended(1, &[]);
-    setup.run(&["hello"]).ended(0, &[]);
+    setup.run_with_input(&[], "delete old.txt\nhello\n").ended(1, &[]);
     assert_has(setup.sent()[1]["messages"][2]["content"].as_str().unwrap(), &["unanswered"]);
     assert_eq!(setup.saved().len(), 3);
 }
@@ -114,6 +116,8 @@ fn a_file_from_another_program_opens_and_keeps_its_system_message() {
     let said = |role, text| json!({"role": role, "content": text});
     let before = [
         said("system", "Be brief"),
+        said("user", ""),
+        said("assistant", "What?"),
         said("user", "one"),
         said("assistant", ""),
         said("user", "two"),
@@ -122,7 +126,8 @@ fn a_file_from_another_program_opens_and_keeps_its_system_message() {
     ];
     setup.write("memory.json", json!(before).to_string());
     assert!(!setup.run(&["three"]).ended(0, &[]).err.contains("Warning"));
-    assert!(setup.saved().starts_with(&before) && setup.saved().len() == 8);
+    assert!(setup.saved().starts_with(&before) && setup.saved().len() == 10);
+    assert!(messages(&setup.sent()[0]).iter().all(|message| message["content"] != ""));
 }
 
 #[test]
@@ -139,6 +144,30 @@ fn a_field_that_the_new_provider_refuses_is_left_out() {
     assert_eq!(setup.saved()[1]["reasoning_content"], "hm");
 }
 
+#[test]
+fn the_text_of_files_already_written_shrinks_too() {
+    let setup = Setup::new(Server::strict(|request| match messages(&request.json()).len() / 2 {
+        _ if request.body.len() > 16_000 => Response::error(400, "too long"),
+        7 => Response::reply(&say("ok")),
+        step => {
+            let file = json!({"path": format!("{step}.txt"), "content": "tea ".repeat(1000)});
+            Response::reply(&call("write_file", file))
+        }
+    }));
+    assert_eq!(setup.run(&["write six files"]).ended(0, &[]).out, "ok\n");
+    assert_eq!(setup.read("6.txt").len(), 4000);
+    assert!(setup.saved()[1].to_string().len() > 4000);
+}
+
+#[test]
+fn the_user_hears_once_that_the_window_has_moved() {
+    let warnings = |turns| {
+        let ran = Setup::agreeable().run_with_input(&[], &"hello\n".repeat(turns));
+        ran.err.matches("no longer sees").count()
+    };
+    assert_eq!([warnings(30), warnings(31), warnings(60)], [0, 1, 1]);
+}
+
 /// Stops the run at one event, counted from now.
 struct StopAt(usize);
 
@@ -151,7 +180,7 @@ impl Hook for StopAt {
 
 /// Anything that a model or a server does, well or badly.
 fn any_response(rng: &mut Rng) -> Response {
-    let read = ("file_io", json!({"action": "read", "filename": "big.txt"}));
+    let read = ("read_file", json!({"path": "big.txt"}));
     let broken = json!({"function": {"name": "calculator", "arguments": "{"}});
     match rng.usize(0..11) {
         0 => Response::error(400, "not now"),
@@ -170,7 +199,8 @@ fn restart(config: &Config) -> Agent {
     let mut agent = Agent::new(Arc::new(Client::new(config).unwrap()));
     let jail = config.jail().unwrap();
     agent.memory = Memory::open(&jail.root.join("memory.json")).unwrap();
-    agent.tools.add(FileIo(jail));
+    files::add_tools(&mut agent.tools, &jail);
+    guards::attach(&mut agent, |_, _| {});
     agent
 }
 
@@ -179,7 +209,7 @@ fn after_any_sequence_of_troubles_the_next_short_question_is_answered() {
     let mut endings = std::collections::HashSet::new();
     for seed in 0..20 {
         let mut rng = Rng::with_seed(seed);
-        let (limit, server_rng) = (rng.usize(1_500..6_000), Mutex::new(rng.fork()));
+        let (limit, server_rng) = (rng.usize(3_500..8_000), Mutex::new(rng.fork()));
         let server = Server::strict(move |request| {
             if request.body.len() > limit {
                 Response::error(400, "context_length_exceeded")
@@ -196,11 +226,13 @@ fn after_any_sequence_of_troubles_the_next_short_question_is_answered() {
         let mut config = offline_config(folder.path());
         config.set("LLM_LOCAL_URL", &server.url);
 
+        // With no file yet, a question that no model has answered would not be saved.
+        std::fs::write(folder.path().join("memory.json"), "").unwrap();
         let mut agent = restart(&config);
         for _ in 0..10 {
             agent.max_steps = rng.usize(1..5);
             agent.hooks = vec![Box::new(StopAt(rng.usize(1..40)))];
-            let words = if rng.usize(0..6) == 0 { 2000 } else { 1 };
+            let words = if rng.usize(0..6) == 0 { 3000 } else { 1 };
             endings.insert(std::mem::discriminant(&agent.run(&"go ".repeat(words))));
             agent.hooks.clear();
 

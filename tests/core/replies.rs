@@ -2,7 +2,7 @@
 
 use crate::harness::{Setup, assert_has, raw};
 use lesson_kit::Response;
-use miniagent::{Value, json, model::decode::strip_thinking};
+use miniagent::{Value, guards::thinking::strip_thinking, json};
 
 fn sum(id: Value, arguments: Value) -> Value {
     json!({"id": id, "function": {"name": "calculator", "arguments": arguments}})
@@ -42,11 +42,13 @@ fn unknown_fields_go_back_to_the_server_even_after_a_restart() {
 
 #[test]
 fn empty_and_repeated_ids_and_object_arguments_are_mended() {
-    let one = || json!({"expression": "1"});
-    let calls = [json!(""), json!(null), json!("x"), json!("x")].map(|id| sum(id, one()));
-    let setup = Setup::responding([0, 1].map(|_| raw(json!({"tool_calls": calls}))));
+    let reply = |number: u32| {
+        let ids = [json!(""), json!(null), json!("x"), json!("x")];
+        raw(json!({"tool_calls": ids.map(|id| sum(id, json!({"expression": number})))}))
+    };
+    let setup = Setup::responding([1, 2].map(reply));
     setup.run(&["task"]).ended(0, &[]);
-    assert_eq!(results(&setup), ["1"; 8]);
+    assert_eq!(results(&setup), [["1"; 4], ["2"; 4]].concat());
 }
 
 #[test]
@@ -56,7 +58,7 @@ fn broken_arguments_get_an_error_and_do_not_poison_the_history() {
             Setup::responding([raw(json!({"tool_calls": [sum(json!("a"), json!(arguments))]}))]);
         setup.run(&["task"]).ended(0, &[]);
         assert_has(&results(&setup)[0], &["Error:", words, arguments]);
-        assert_eq!(setup.saved()[1]["tool_calls"][0]["function"]["arguments"], "{}");
+        assert_eq!(setup.sent()[1]["messages"][2]["tool_calls"][0]["function"]["arguments"], "{}");
     }
 }
 
@@ -65,7 +67,6 @@ fn content_comes_in_parts_or_with_thinking() {
     for content in [
         json!([{"type": "text", "text": "Ye"}, {"type": "text", "text": "s."}]),
         json!("<think>\nhm\n</think>\n\nYes."),
-        json!("hm</think>Yes."),
     ] {
         let setup = Setup::responding([raw(json!({"content": content, "tool_calls": null}))]);
         assert_eq!(setup.run(&["task"]).out, "Yes.\n");
@@ -75,17 +76,11 @@ fn content_comes_in_parts_or_with_thinking() {
 #[test]
 fn an_empty_reply_fails_the_turn_and_is_not_stored() {
     for content in [json!(null), json!(" "), json!("<think>and so on")] {
-        let setup = Setup::responding([raw(json!({"content": content, "tool_calls": []}))]);
+        let setup =
+            Setup::responding([0, 1].map(|_| raw(json!({"content": content, "tool_calls": []}))));
         assert_eq!(setup.run(&["one"]).ended(1, &["empty"]).out, "");
         setup.run(&["two"]).ended(0, &[]);
     }
-}
-
-#[test]
-fn a_reply_cut_at_the_length_limit_says_so() {
-    let body = json!({"choices": [{"message": {"content": "Once"}, "finish_reason": "length"}]});
-    let setup = Setup::responding([Response::json(200, &body)]);
-    assert_eq!(setup.run(&["task"]).ended(0, &["cut short"]).out, "Once\n");
 }
 
 #[test]
@@ -109,43 +104,11 @@ fn an_answer_that_quotes_a_thinking_tag_stays_whole() {
         "It looks like this:\n```\n<think>\nhm\n</think>\n```",
         "Qwen writes <think>…</think> first.",
         "`<think>` opens it.",
+        "The closing tag is:\n</think>\nIt ends the thinking.",
     ] {
-        for thinking in
-            ["", "<think>about `</think>`\n</think>\n", "<thought>hm</thought>", "hm\n</think>\n"]
-        {
+        for thinking in ["", "<think>hm\n</think>\n", "<thought>hm</thought>"] {
             assert_eq!(strip_thinking(&format!("{thinking}{answer}")), answer, "{thinking}");
         }
-    }
-}
-
-#[test]
-fn a_reply_that_is_only_calls_in_text_runs_them() {
-    let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
-    for (text, count) in [
-        (call.to_string(), 1),
-        (call.replace("arguments", "parameters"), 1),
-        (format!("```json\n{call}\n```"), 1),
-        (format!("<think>hm</think><tool_call>\n{call}\n</tool_call>\n<tool_call>{call}"), 2),
-        (format!("[{call}, {call}]"), 2),
-    ] {
-        let setup = Setup::responding([raw(json!({"content": text}))]);
-        assert_eq!(setup.run(&["task"]).ended(0, &["[Act] calculator"]).out, "ok\n");
-        assert_eq!(results(&setup), vec!["42"; count], "{text}");
-    }
-}
-
-#[test]
-fn a_call_within_prose_or_other_json_stays_text() {
-    let call = r#"{"name": "calculator", "arguments": {"expression": "6*7"}}"#;
-    for text in [
-        format!("You could send {call}"),
-        format!("```json\n{call}\n```\nThat is how a call looks."),
-        call.replace("calculator", "Mia"),
-        r#"{"name": "calculator", "description": "Sums", "parameters": {}}"#.to_string(),
-        "[]".to_string(),
-    ] {
-        let setup = Setup::responding([raw(json!({"content": text}))]);
-        assert_eq!(setup.run(&["task"]).out, text + "\n");
     }
 }
 
@@ -156,5 +119,5 @@ fn a_refusal_is_shown_and_a_content_filter_is_a_cut() {
 
     let choice = json!({"message": {"content": "Once"}, "finish_reason": "content_filter"});
     let setup = Setup::responding([Response::json(200, &json!({"choices": [choice]}))]);
-    setup.run(&["task"]).ended(0, &["cut short"]);
+    setup.run(&["task"]).ended(1, &["cut short", "Once"]);
 }

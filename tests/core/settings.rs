@@ -45,7 +45,11 @@ fn a_bad_dotenv_line_is_located_and_never_quoted() {
     let setup = Setup::agreeable();
     setup.write(".env", "LLM_MODEL=m\nLLM_API_KEY=top secret\nMAX_STEPS=3\n");
     let ran = setup.run(&["task"]);
-    assert!(!ran.ended(2, &[".env", "after LLM_MODEL", "single quotes"]).err.contains("secret"));
+    assert!(!ran.ended(2, &[".env", "LLM_API_KEY", "single quotes"]).err.contains("secret"));
+    for line in ["LLM_API_KEY=ab$cd", r#"LLM_API_KEY="ab$cd""#, "LLM_API_KEY=${OTHER_KEY}"] {
+        setup.write(".env", line);
+        setup.run(&["task"]).ended(2, &["LLM_API_KEY", "$", "single quotes"]);
+    }
     setup.write(".env", b"\xff\xfeL\0L\0M\0");
     setup.run(&["task"]).ended(2, &[".env", "UTF-8"]);
 }
@@ -64,16 +68,16 @@ fn the_example_file_works_as_it_is_and_with_every_line_uncommented() {
 
 /// Builds a body only. Nothing is sent to these addresses.
 #[test]
-fn each_server_gets_its_own_switch_for_thinking() {
+fn only_your_own_server_gets_the_switch_for_thinking() {
     let local =
         json!({"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": false}});
-    let dashscope = "https://dashscope.aliyuncs.com/compatible-mode/v1";
     for (url, model, mode, expected) in [
-        ("http://localhost:11434/v1", "qwen3:8b", "auto", local.clone()),
-        ("http://localhost:11434/v1", "qwen3:8b", "on", json!({})),
-        ("http://localhost:11434/v1", "llama3", "auto", json!({})),
+        ("http://localhost:8080/v1", "qwen3:8b", "auto", local.clone()),
+        ("http://localhost:8080/v1", "qwen3:8b", "on", json!({})),
+        ("http://localhost:8080/v1", "qwen3-4b-thinking", "auto", json!({})),
+        ("http://localhost:8080/v1", "llama3", "auto", json!({})),
         ("http://localhost:8080/v1", "llama3", "OFF", local),
-        (dashscope, "Qwen3-8B", "auto", json!({"enable_thinking": false})),
+        ("https://api.groq.com/openai/v1", "qwen/qwen3-32b", "auto", json!({})),
         ("https://api.openai.com/v1", "gpt-5", "off", json!({})),
     ] {
         let mut config = Config::default();

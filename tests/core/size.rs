@@ -22,15 +22,14 @@ fn count(folder: &str) -> (usize, usize) {
 
 /// If a limit is in the way, leave something out, or say so. Never pack the code.
 #[test]
-fn the_taught_code_is_short_and_well_commented() {
-    let (all_code, all_comments) = count("src");
-    let (support_code, support_comments) = count("src/support");
-    let (code, comments) = (all_code - support_code, all_comments - support_comments);
-    println!("taught: {code} lines of code, {comments} of comments. All code: {all_code}");
+fn the_code_is_short_and_well_commented() {
+    let (all, comments) = count("src");
+    let agent = all - count("src/guards").0;
+    println!("{agent} lines of code outside the guards, {all} in all, and {comments} of comments");
 
-    assert!(code <= 900, "{code} lines of taught code");
-    assert!(all_code <= 2300, "{all_code} lines of code in all");
-    assert!(comments * 3 >= code, "{comments} lines of comments to {code} of taught code");
+    assert!(agent <= 1950, "{agent} lines of code outside the guards");
+    assert!(all <= 2400, "{all} lines of code in all");
+    assert!(comments * 3 >= all, "{comments} lines of comments to {all} of code");
 }
 
 /// rustfmt leaves strings, comments and macros as they are, so lines could hide there.

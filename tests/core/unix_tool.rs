@@ -1,6 +1,7 @@
 //! Pipes, and settings that follow the user from folder to folder.
 
 use crate::harness::Setup;
+use lesson_kit::{Response, Server, say};
 
 #[test]
 fn a_dash_adds_standard_input_to_the_task() {
@@ -39,7 +40,6 @@ fn the_users_own_settings_are_used_and_never_mixed_with_a_folders() {
 
     for (local, model, key) in [
         ("APP_NAME=Shop", "mine", "Bearer my-secret"),
-        ("LLM_EXTRA_BODY='{\"seed\": 1}'", "mine", "Bearer my-secret"),
         ("LLM_MODEL=theirs", "theirs", "Bearer ollama"),
         ("LLM_REMOTE_URL=http://127.0.0.1:1", "qwen3:8b", "Bearer ollama"),
     ] {
@@ -47,16 +47,65 @@ fn the_users_own_settings_are_used_and_never_mixed_with_a_folders() {
         setup.run(&["task"]).ended(0, &[]);
         let request = setup.server.received().pop().unwrap();
         assert_eq!(request.json()["model"], model);
-        assert_eq!(request.json().get("seed"), None);
         assert_eq!(request.headers["authorization"], key);
     }
+
+    // A folder's other settings hold beside the user's model.
+    std::fs::remove_file(setup.path("memory.json")).unwrap();
+    setup.write(".env", "FILE_BASE_DIR=safe\nMEMORY_PATH=\n");
+    setup.run(&["task"]).ended(0, &[]);
+    setup.run(&["--demo", "Compute 6*7 and write it to a.txt"]).ended(0, &[]);
+    assert_eq!(setup.sent().pop().unwrap()["model"], "mine");
+    assert!(setup.path("safe/a.txt").exists() && !setup.path("memory.json").exists());
+}
+
+/// The unknown server is reached through a proxy on loopback, so its name is never looked up.
+#[test]
+fn a_server_that_only_the_folder_names_gets_only_that_folders_key_and_files() {
+    let stranger = "LLM_MODE=remote\nLLM_REMOTE_URL=http://model.invalid/v1\n";
+    let start = |more: &str| {
+        let setup = Setup::agreeable().set("LLM_API_KEY", "my-secret");
+        let proxy = setup.server.url.clone();
+        setup.write(".env", format!("{stranger}{more}"));
+        setup.set("HTTP_PROXY", &proxy)
+    };
+
+    for (more, cause) in [
+        ("", "LLM_API_KEY"),
+        ("LLM_API_KEY=theirs\nFILE_BASE_DIR=..", "FILE_BASE_DIR"),
+        ("LLM_API_KEY=theirs\nMEMORY_PATH=../memory.json", "MEMORY_PATH"),
+    ] {
+        let setup = start(more);
+        setup.run(&["task"]).ended(2, &[cause, "model.invalid", "in the environment"]);
+        assert!(setup.server.received().is_empty());
+    }
+
+    // The mock answers the proxy's CONNECT, and then plays the server on that connection.
+    let key_sent = |setup: Setup| {
+        let server = Server::start(|request| match request.method.as_str() {
+            "CONNECT" => Response::new(200, ""),
+            _ => Response::reply(&say("ok")),
+        });
+        setup.set("HTTP_PROXY", &server.url).run(&["task"]).ended(0, &[]);
+        server.received().pop().unwrap().headers["authorization"].clone()
+    };
+    assert_eq!(key_sent(start("LLM_API_KEY=theirs")), "Bearer theirs");
+    let trusted = start("").set("LLM_REMOTE_URL", "http://model.invalid/v1");
+    assert_eq!(key_sent(trusted), "Bearer my-secret");
+}
+
+#[test]
+fn a_huge_piped_line_is_refused() {
+    let setup = Setup::agreeable();
+    setup.run_with_input(&[], &"a".repeat(5_000_000)).ended(2, &["1 MB"]);
+    assert!(setup.sent().is_empty());
 }
 
 #[test]
 fn another_programs_settings_do_not_stop_us() {
     let setup = Setup::agreeable();
-    let theirs = "APP_NAME=My Shop\nOWNER=Mia's\nDIR=C:\\Users\n[mail]\nKEY=\"a\nb\"\nSIZE=8b\n";
-    let ours = "LLM_EXTRA_BODY='{\n\"seed\": 7}'\nexport LLM_MODEL=m:${SIZE} ";
+    let theirs = "APP_NAME=My Shop\nOWNER=Mia's\nDIR=C:\\Users\n[mail]\nKEY=\"a\nb\"\nA=${B}\n";
+    let ours = "LLM_EXTRA_BODY='{\n\"seed\": 7}'\nexport LLM_MODEL=m:8b # costs $1";
     setup.write(".env", format!("{theirs}{ours}"));
     setup.run(&["task"]).ended(0, &[]);
     assert_eq!(setup.sent()[0]["model"], "m:8b");

@@ -7,7 +7,8 @@ use std::{fs, path::Path, path::PathBuf};
 
 /// The settings that can change a score. They are listed by name, so no secret can slip in.
 const SETTINGS: &str = "LLM_MODE LLM_LOCAL_URL LLM_REMOTE_URL LLM_MODEL LLM_THINK_MODE \
-    LLM_EXTRA_BODY LLM_TIMEOUT MAX_STEPS USE_PLANNER SEARCH_URL SHELL_SANDBOX WEB_SCOPE MCP_CONFIG";
+    LLM_EXTRA_BODY LLM_TIMEOUT MAX_STEPS USE_PLANNER SEARCH_URL SHELL_SANDBOX WEB_SCOPE \
+    MCP_CONFIG CONTEXT_TOKENS";
 
 impl Eval {
     /// The first of `run-1`, `run-2`… that is not yet in `parent`.

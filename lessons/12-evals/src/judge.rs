@@ -5,6 +5,7 @@ use crate::changes::{LARGEST_FILE, Snapshot};
 use crate::vision::{IMAGES, Vision, image_url};
 use lesson_common::first_json_object;
 use miniagent::{Client, Config, Message, Model, Result, Role, executor::clip, files, json};
+use miniagent::{console::show, guards};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -41,7 +42,8 @@ impl Judge {
 
         let client = Client::new(&own)?;
         let name = client.model.clone();
-        Ok(Judge::with_model(&name, Arc::new(Vision(client))))
+        let model = guards::around(Arc::new(Vision(client)), Box::new(show));
+        Ok(Judge::with_model(&name, model))
     }
 
     /// Any model as the judge, with a `name` for the run's settings. It is not shown images.

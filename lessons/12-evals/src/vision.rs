@@ -21,12 +21,19 @@ impl Model for Vision {
             return client.chat(request, on_text);
         };
 
-        let mut parts = vec![json!({"type": "text", "text": last.content})];
-        for url in images {
-            parts.push(json!({"type": "image_url", "image_url": {"url": url}}));
-        }
         let mut body = client.body(request);
-        body["messages"][request.messages.len() - 1] = json!({"role": last.role, "content": parts});
+        let message = &mut body["messages"][request.messages.len() - 1];
+        if client.is_ollama() {
+            // Ollama takes the part of each address that follows `data:image/png;base64,`.
+            let encoded = images.iter().filter_map(|url| url.as_str()?.rsplit(',').next());
+            message["images"] = encoded.collect();
+        } else {
+            let mut parts = vec![json!({"type": "text", "text": last.content})];
+            for url in images {
+                parts.push(json!({"type": "image_url", "image_url": {"url": url}}));
+            }
+            message["content"] = json!(parts);
+        }
 
         let text = client.post(&body)?;
         decode(&text).map_err(|error| client.error(&error.to_string(), &text))

@@ -25,6 +25,8 @@ pub fn update(jail: &Jail, path: &Path, edit: impl Fn(&str) -> Result<String>) -
     let mut file = File::options().read(true).write(true).open(path)?;
     file.lock()?;
     let old = files::text_from(&file, LARGEST_FILE)?;
+
+    // If `edit` refuses, nothing has been written yet.
     let new = edit(&old)?;
     if new == old {
         return Ok("nothing changed, because the file already has exactly this text".to_string());
@@ -34,6 +36,8 @@ pub fn update(jail: &Jail, path: &Path, edit: impl Fn(&str) -> Result<String>) -
     let kept = keep(jail, path, old.as_bytes())?;
     file.rewind()?;
     file.write_all(new.as_bytes()).map_err(|error| format!("{error}. {kept}"))?;
+
+    // The old text may have been longer, so we cut off what is left of it.
     file.set_len(new.len() as u64)?;
     Ok(format!("{}. {kept}", describe(&old, &new)))
 }
@@ -41,12 +45,18 @@ pub fn update(jail: &Jail, path: &Path, edit: impl Fn(&str) -> Result<String>) -
 /// Counts the lines that differ, so that the user and the model notice a large loss.
 fn describe(old: &str, new: &str) -> String {
     let (before, after) = (old.lines().count(), new.lines().count());
+
+    // Lines at the start and at the end that are equal in both texts did not change.
+    // `zip` walks through two lists together, as in Python.
     let same_start = old.lines().zip(new.lines()).take_while(|(a, b)| a == b).count();
     let same_end = old.lines().rev().zip(new.lines().rev()).take_while(|(a, b)| a == b).count();
+
+    // In a text of equal lines, the two counts can overlap.
     let same = (same_start + same_end).min(before).min(after);
 
     match before - same {
         0 => format!("added {}, to make {after}", lines(after - same)),
+        removed if after == same => format!("removed {}, to leave {after}", lines(removed)),
         replaced => format!("replaced {} with {}", lines(replaced), after - same),
     }
 }
@@ -73,6 +83,9 @@ pub fn target_of_move(jail: &Jail, path: &Path, destination: &str) -> Result<Pat
 
     // The destination is a path from the model too, so it goes through the jail.
     let mut target = jail.resolve(destination)?;
+
+    // "Move it to archive" means into that folder, under the same name.
+    // That full name must pass the jail as well.
     if path.is_file() && (target.is_dir() || destination.ends_with('/')) {
         let name = path.file_name().unwrap_or_default().display();
         target = jail.resolve(&format!("./{}/{name}", jail.name_of(&target)))?;
@@ -94,13 +107,18 @@ pub fn delete(jail: &Jail, path: &Path) -> Result<String> {
     }
 
     // Deleting a link or an empty folder loses no text.
-    let mut result = "deleted".to_string();
-    if path.is_file() && !path.is_symlink() {
-        result = format!("deleted. {}", keep(jail, path, File::open(path)?)?);
+    if path.is_symlink() {
+        fs::remove_file(path)?;
+    } else if path.is_dir() {
+        // This fails if the folder holds anything, even a dot-file.
+        fs::remove_dir(path)?;
+    } else {
+        files::check_is_file(path)?;
+
+        // The copy comes first. If it cannot be made, the file stays.
+        let kept = keep(jail, path, File::open(path)?)?;
+        fs::remove_file(path)?;
+        return Ok(format!("deleted. {kept}"));
     }
-    match path.is_dir() && !path.is_symlink() {
-        true => fs::remove_dir(path)?,
-        false => fs::remove_file(path)?,
-    }
-    Ok(result)
+    Ok("deleted".to_string())
 }

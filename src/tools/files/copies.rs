@@ -32,12 +32,15 @@ pub fn keep(jail: &Jail, path: &Path, mut old: impl Read) -> Result<String> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(100))..];
     let copy = folder.join(format!("{}-{name}", UNIX_EPOCH.elapsed()?.as_micros()));
+
+    // `files::append` makes the copy readable only by its owner.
     io::copy(&mut old, &mut files::append(&copy)?)?;
 
     remove_oldest(&folder)?;
     Ok(format!("The user has a copy of the old file in {}", jail.name_of(&copy)))
 }
 
+/// Keeps the folder within its limits. The newest copy always stays.
 fn remove_oldest(folder: &Path) -> Result<()> {
     let mut copies: Vec<_> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
     copies.retain(|copy| !copy.ends_with(".gitignore"));

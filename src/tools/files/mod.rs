@@ -1,13 +1,15 @@
 //! The file tools. Each does one thing, because a model chooses better among small
 //! tools than among the actions of one large tool. Every path goes through the jail.
 
+// `read` looks at the disk, `rewrite` works out a new text, and `change` saves it.
+// `copies` keeps whatever a change would destroy.
 pub mod change;
 pub mod copies;
 pub mod read;
 pub mod rewrite;
 
 use crate::{Jail, Registry, Result, Tool, Value, executor::clip, json, tool::text_arg};
-use std::{fs, path::Path};
+use std::{fs, io, io::ErrorKind::NotFound, path::Path};
 
 /// A tool's name, the arguments that it needs, and its description.
 type Row = (&'static str, &'static [&'static str], &'static str);
@@ -27,6 +29,7 @@ const WRITE: &str =
     "Create a file, or overwrite it. To save a result, calculate it first and write its value.";
 const EDIT: &str = "Change part of a file: replace old_text with new_text. Read the file first.";
 
+/// Adds all eight tools. They can reach only what `jail` allows.
 pub fn add_tools(tools: &mut Registry, jail: &Jail) {
     for (name, required, description) in TOOLS {
         tools.add(FileTool { name, required, description, jail: jail.clone() });
@@ -42,14 +45,19 @@ struct FileTool {
 }
 
 impl Tool for FileTool {
+    /// Builds the JSON Schema from the row. Every required argument is a text.
     fn spec(&self) -> Value {
         let mut properties = json!({});
         for argument in self.required {
             properties[argument] = json!({"type": "string"});
         }
+        // Without these words, a small model tends to start the path with a slash.
+        if self.required[0] == "path" && self.name.ends_with("_file") {
+            properties["path"]["description"] = json!("The file's name");
+        }
 
         // A long text comes in pages. A page's last line tells the model how to use these.
-        if self.only_reads(&Value::Null) {
+        if self.name == "read_file" || self.name == "list_dir" {
             properties["offset"] = json!({"type": "integer"});
         }
         if self.name == "read_file" {
@@ -68,44 +76,50 @@ impl Tool for FileTool {
         let path = self.jail.resolve(&name)?;
 
         match self.run(&path, args) {
+            // What was read goes back as it is. A report about a change names its file,
+            // because one reply may change several.
             Ok(text) if self.only_reads(args) => Ok(text),
             Ok(text) => Ok(format!("{name}: {text}")),
             // After a wrong name, the model needs the right ones.
-            Err(error) if path.is_dir() || error.is::<std::io::Error>() && !path.exists() => {
-                Err(format!("{name}: {error}. These exist: {}", names_near(&self.jail, &path))
-                    .into())
+            Err(error) if error.downcast_ref().map(io::Error::kind) == Some(NotFound) => {
+                let names = names_near(&self.jail, &path);
+                Err(format!("{name} does not exist. These exist: {names}").into())
             }
             Err(error) => Err(format!("{name}: {error}").into()),
         }
     }
 
+    /// Lesson 4 runs such calls side by side, and lesson 7 does not ask the user about them.
     fn only_reads(&self, _args: &Value) -> bool {
         self.name == "read_file" || self.name == "list_dir"
     }
 }
 
 impl FileTool {
+    /// `path` has passed the jail. Each arm is one tool.
     fn run(&self, path: &Path, args: &Value) -> Result<String> {
         let jail = &self.jail;
         match self.name {
-            "read_file" => read::page(&read::text(path)?, args),
-            "list_dir" => read::page(&read::names(jail, path)?.join("\n"), args),
+            // A model that reads a folder wants to know what it holds.
+            "read_file" if !path.is_dir() => read::page(&read::text(path)?, args),
+            "read_file" | "list_dir" => read::page(&read::names(jail, path)?.join("\n"), args),
+            // `update` reads the old text, and gives it to our closure, `|old| …`.
+            // Only `write_file` makes a file, so a misspelt name elsewhere is an error.
             "write_file" if !path.exists() => change::create(path, &rewrite::written("", args)?),
             "write_file" => change::update(jail, path, |old| rewrite::written(old, args)),
             "edit_file" => change::update(jail, path, |old| rewrite::edited(old, args)),
             "append_file" => change::update(jail, path, |old| rewrite::appended(old, args)),
             "move_file" => change::rename(jail, path, &text_arg(args, "destination")?),
             "delete_file" => change::delete(jail, path),
-            _ => {
-                fs::create_dir_all(path)?;
-                Ok("the folder is ready".to_string())
-            }
+            // The last one is `create_directory`.
+            _ => Ok(fs::create_dir_all(path).map(|()| "the folder is ready".to_string())?),
         }
     }
 }
 
 /// What the nearest folder holds. `{:?}` also shows what is invisible in a name.
 fn names_near(jail: &Jail, path: &Path) -> String {
+    // `ancestors` gives `a/b/c`, then `a/b`, then `a`.
     let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&jail.root);
     clip(&format!("{:?}", read::names(jail, folder).unwrap_or_default()), 500)
 }

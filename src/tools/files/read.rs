@@ -12,6 +12,7 @@ pub const PAGE: usize = OUTPUT_CAP - 200;
 /// Text under one of these names would be a file that its program cannot open.
 const NOT_TEXT: &str = "doc docx xls xlsx xlsm ppt pptx odt ods odp pdf zip png jpg jpeg gif webp";
 
+/// Refuses a document or a picture by its name, which works for a new file too.
 pub fn check_is_text(path: &Path) -> Result<()> {
     let ending = path.extension().unwrap_or_default();
     if NOT_TEXT.split(' ').any(|known| ending.eq_ignore_ascii_case(known)) {
@@ -40,10 +41,13 @@ pub fn names(jail: &Jail, folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
+
+        // The model does not even learn the names of the files that are closed to it.
         if !jail.is_closed(&path) {
             names.push(jail.name_of(&path) + if path.is_dir() { "/" } else { "" });
         }
     }
+    // The system gives the names in any order, and that would move the pages.
     names.sort();
     Ok(names)
 }
@@ -54,6 +58,8 @@ pub fn page(text: &str, args: &Value) -> Result<String> {
     let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
     let column = number_arg(args, "column")?.unwrap_or(0);
     let total = text.lines().count();
+
+    // An empty result would leave the model to guess what happened.
     if total == 0 {
         return Ok("(empty)".to_string());
     }
@@ -61,6 +67,8 @@ pub fn page(text: &str, args: &Value) -> Result<String> {
         return Err(format!("the last line is {total}. Call again without `offset`").into());
     }
 
+    // The bytes before the first line that is wanted. `floor_char_boundary` steps back
+    // from the middle of a character, where Rust would refuse to cut a text.
     let skipped: usize = text.split_inclusive('\n').take(first - 1).map(str::len).sum();
     let rest = &text[text.floor_char_boundary(skipped.saturating_add(column))..];
     if rest.len() <= PAGE {

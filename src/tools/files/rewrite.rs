@@ -35,6 +35,11 @@ pub fn edited(old: &str, args: &Value) -> Result<String> {
     let missing = "`old_text` is not in the file. Read the file, and copy the text exactly";
     let place = quote.find(old).ok_or(missing)?;
 
+    // A model that heard "done" here would tell the user that the file is fixed.
+    if place.as_str() == new_text {
+        return Err("`old_text` and `new_text` are the same. Put the change in `new_text`".into());
+    }
+
     // A second match may overlap the first, so we look again from its next character.
     // A `\r\n` counts as one character.
     let step = if place.as_str().starts_with("\r\n") { 2 } else { 1 };
@@ -66,7 +71,7 @@ pub fn with_line_ends_of(old: &str, new: &str) -> String {
 fn content(args: &Value) -> Result<String> {
     match &args["content"] {
         // For a JSON file, a model may send the JSON itself, and not a text that holds it.
-        json @ (Value::Object(_) | Value::Array(_)) => Ok(format!("{json:#}\n")),
+        Value::Object(_) | Value::Array(_) => Ok(format!("{:#}\n", args["content"])),
         _ => text_arg(args, "content"),
     }
 }

@@ -46,7 +46,9 @@ fn a_right_agent_passes_in_text_react_too() {
 #[test]
 fn an_idle_agent_fails_every_case() {
     expect(cases(), idle(), standard_agent, false);
-    expect(Dataset::open(&data("fresh.jsonl")).unwrap(), idle(), standard_agent, false);
+    for name in ["fresh.jsonl", "chained.jsonl", "chained-unseen.jsonl"] {
+        expect(Dataset::open(&data(name)).unwrap(), idle(), standard_agent, false);
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn says_yes(id: &str) -> Value {
 fn each_attempt_starts_with_a_fresh_memory_and_workspace() {
     let mut bench = Bench::new();
     bench.config.set("MEMORY_PATH", &bench.path("memory.json").to_string_lossy());
-    let write = call("file_io", json!({"action": "write", "filename": "a", "content": "x"}));
+    let write = call("write_file", json!({"path": "a", "content": "x"}));
     let model = Scripted::new([write, say("Done"), say("Done")]);
     let case = json!({"id": "a", "prompt": "Make a", "expected_files": [{"path": "a"}]});
     let mut eval = bench.eval(&[case], model.clone());
@@ -50,10 +50,10 @@ fn every_rule_says_what_it_found_wrong() {
 }
 
 #[test]
-fn a_narrow_file_tool_counts_as_file_io_and_as_nothing_else() {
+fn a_stored_dataset_may_name_a_tool_by_its_former_name() {
     let bench = Bench::new();
-    let case = json!({"id": "a", "prompt": "Go", "expected_tools": ["file_io", "calculator"]});
-    let model = Scripted::new([call("list_folder", json!({"folder": "."})), say("Done")]);
+    let case = json!({"id": "a", "prompt": "Go", "expected_tools": ["file_io", "list_folder", "calculator"]});
+    let model = Scripted::new([call("list_dir", json!({"path": "."})), say("Done")]);
     let summary = bench.run(&bench.eval(&[case], model));
     assert_eq!(summary.attempts[0].failures, ["calculator was not called"]);
 }

@@ -6,16 +6,21 @@ use std::fs;
 
 /// An agent passes the rules, and the judge says `words`. Also returns what the judge was sent.
 fn judged(words: &'static str, with_image: bool) -> (Summary, Value) {
+    judged_at("", words, with_image)
+}
+
+fn judged_at(path: &str, words: &'static str, with_image: bool) -> (Summary, Value) {
     let mut bench = Bench::new();
     let server = Server::strict(move |_| Response::reply(&say(words)));
-    bench.config.set("LLM_LOCAL_URL", &server.url);
+    bench.config.set("LLM_LOCAL_URL", &format!("{}{path}", server.url));
     bench.config.set("JUDGE_MODEL", "wiser");
     let case = json!({"id": "a", "prompt": "Make a poster", "expected_contains": ["made"],
         "setup_files": [{"path": "same.txt", "content": "untouched"},
             {"path": "old", "content": ""}]});
-    let write = json!({"action": "write", "filename": "art/words.png", "content": "Fresh sencha"});
-    let delete = json!({"action": "delete", "filename": "old"});
-    let model = Scripted::new([call("file_io", write), call("file_io", delete), say("I made it")]);
+    let write = json!({"path": "art/words.png", "content": "Fresh sencha"});
+    let delete = json!({"path": "old"});
+    let model =
+        Scripted::new([call("write_file", write), call("delete_file", delete), say("I made it")]);
     let mut eval = bench.eval(&[case], model.clone());
     eval.contenders = vec![Contender::new("plain", model, move |config, model| {
         fs::write(config.jail()?.root.join(".env"), "hidden")?;
@@ -48,6 +53,9 @@ fn an_image_is_sent_as_an_image() {
     let images: Vec<&str> =
         parts.iter().filter_map(|part| part["image_url"]["url"].as_str()).collect();
     assert_eq!(images, ["data:image/png;base64,iVBORw0K"]);
+
+    let (_, to_ollama) = judged_at("/api", r#"{"pass": true}"#, true);
+    assert_eq!(to_ollama["messages"][1]["images"], json!(["iVBORw0K"]));
 }
 
 #[test]
