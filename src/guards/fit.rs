@@ -17,7 +17,8 @@ const CANNOT_FIT: &str = "This task is too long for the model's context, even al
 /// Marks a message from us that only reminds the model of something. It starts no turn.
 pub const REMINDER: &str = "miniagent_reminder";
 
-/// A text is never cut to fewer bytes than this.
+/// A text is never cut to fewer bytes than this. Its start tells the model what it was,
+/// so the model can ask for it again.
 const SHORTEST: usize = 100;
 /// The most bytes that `clip` adds, to say what is missing.
 const NOTE: usize = 40;
