@@ -9,7 +9,7 @@
 //!
 //! Before all that, [`files`] downloads the model and checks it.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod engine;
 pub mod files;

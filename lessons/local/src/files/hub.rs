@@ -148,7 +148,8 @@ impl Hub {
 /// Two programs that added to one file at the same time would ruin it.
 fn wait_for_other_downloads(home: &Path) -> Result<fs::File> {
     let path = home.join("blobs/download.lock");
-    let lock = fs::File::create(&path).map_err(|error| about(&path, error))?;
+    let lock = fs::File::options().create(true).write(true).truncate(false).open(&path);
+    let lock = lock.map_err(|error| about(&path, error))?;
     if lock.try_lock().is_err() {
         eprintln!("[Download] Waiting for another program that is downloading this model.");
         lock.lock().map_err(|error| about(&path, error))?;

@@ -4,6 +4,7 @@
 //! The result is a mix of the earlier values, with more of those whose keys matched better.
 
 use super::math::{LANES, Lanes, ROWS, multiply, softmax};
+use super::parallel::vectorised;
 
 /// The keys and values of every token so far, for one head of one layer.
 /// Because they are kept, a later step has to read only its new tokens.
@@ -37,7 +38,6 @@ impl Past {
 
     /// Replaces each query with its mix of the first `length` values.
     /// Several queries of a token share one `Past`, so they are handled together.
-    #[inline(always)]
     pub fn attend(&self, queries: &mut [f32], length: usize) {
         for queries in queries.chunks_mut(ROWS * self.size) {
             let shares = self.shares(queries, length);
@@ -53,7 +53,6 @@ impl Past {
     }
 
     /// For each query, how much of each earlier token to take.
-    #[inline(always)]
     fn shares(&self, queries: &[f32], length: usize) -> [Vec<Lanes>; ROWS] {
         // With fewer than four queries, the first one fills the empty places.
         let query = |row| queries.chunks(self.size).nth(row).unwrap_or(&queries[..self.size]);
@@ -70,7 +69,10 @@ impl Past {
         for row in &mut rows {
             // The last block can hold later tokens, and a token must not see those.
             row.as_flattened_mut()[length..].fill(f32::NEG_INFINITY);
-            softmax(row);
+            vectorised(
+                #[inline(always)]
+                || softmax(row),
+            );
         }
         rows
     }

@@ -37,8 +37,8 @@ impl Config {
         }
 
         let config: Config = serde_json::from_value(fields).map_err(|error| about(&path, error))?;
-        if !config.heads_fit() {
-            return Err(about(&path, "the attention heads do not fit `hidden_size`"));
+        if !config.sizes_fit() {
+            return Err(about(&path, "this program cannot run a model with these sizes"));
         }
         Ok(config)
     }
@@ -53,8 +53,10 @@ impl Config {
         self.head_size() * self.num_key_value_heads
     }
 
-    fn heads_fit(&self) -> bool {
-        self.hidden_size > 0
+    /// The arithmetic works on whole blocks of 32 numbers.
+    fn sizes_fit(&self) -> bool {
+        let sizes = [self.hidden_size, self.shared_intermediate_size, self.vocab_size];
+        sizes.iter().all(|size| *size > 0 && size.is_multiple_of(32))
             && self.hidden_size.is_multiple_of(self.num_attention_heads.saturating_mul(32))
             && self.num_attention_heads.is_multiple_of(self.num_key_value_heads)
     }

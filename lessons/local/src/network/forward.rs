@@ -88,10 +88,7 @@ impl Layer {
         let heads = self.past.len();
         for_each(queries.chunks_mut(config.hidden_size / heads).enumerate(), |(index, group)| {
             let (past, length) = (&self.past[index % heads], start + index / heads + 1);
-            vectorised(
-                #[inline(always)]
-                || past.attend(group, length),
-            );
+            past.attend(group, length);
         });
         self.attention_output.times(queries)
     }

@@ -1,5 +1,7 @@
 //! Arithmetic on lists of numbers, in forms that the compiler turns into vector instructions.
 
+use pulp::{Simd, WithSimd};
+
 /// How many numbers the loops below handle side by side.
 pub const LANES: usize = 16;
 pub type Lanes = [f32; LANES];
@@ -7,23 +9,43 @@ pub type Lanes = [f32; LANES];
 /// How many rows [`multiply`] takes at once. Each number that it loads is used for all of them.
 pub const ROWS: usize = 4;
 
+/// Adding this to a small `f32` pushes its fraction out, and leaves the rounded number in its lowest bits.
+pub const ROUNDER: f32 = 12_582_912.0;
+
 /// Multiplies each of the rows by 16 columns. `columns[i]` holds the i-th number of each column.
-#[inline(always)]
 pub fn multiply(rows: [&[f32]; ROWS], columns: &[Lanes]) -> [Lanes; ROWS] {
-    let [a, b, c, d] = rows;
-    let mut sums = [[0.0; LANES]; ROWS];
-    for ((((lanes, a), b), c), d) in columns.iter().zip(a).zip(b).zip(c).zip(d) {
-        for (sum, factor) in sums.iter_mut().zip([a, b, c, d]) {
-            for lane in 0..LANES {
-                sum[lane] = factor.mul_add(lanes[lane], sum[lane]);
+    pulp::Arch::new().dispatch(Multiply { rows, columns })
+}
+
+/// The compiler does not find vector instructions for this loop by itself, so it names them.
+struct Multiply<'a> {
+    rows: [&'a [f32]; ROWS],
+    columns: &'a [Lanes],
+}
+
+impl WithSimd for Multiply<'_> {
+    type Output = [Lanes; ROWS];
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> [Lanes; ROWS] {
+        let [a, b, c, d] = self.rows;
+        let mut sums = [[0.0; LANES]; ROWS];
+        for ((((lanes, a), b), c), d) in self.columns.iter().zip(a).zip(b).zip(c).zip(d) {
+            let (vectors, _) = S::as_simd_f32s(lanes);
+            let factors = [*a, *b, *c, *d];
+            for row in 0..ROWS {
+                let factor = simd.splat_f32s(factors[row]);
+                let (sum, _) = S::as_mut_simd_f32s(&mut sums[row]);
+                for part in 0..LANES / S::F32_LANES {
+                    sum[part] = simd.mul_add_e_f32s(factor, vectors[part], sum[part]);
+                }
             }
         }
+        sums
     }
-    sums
 }
 
 /// Scales `numbers` to an average square of 1, and then each number by its own weight.
-#[inline(always)]
 pub fn normalise(numbers: &mut [f32], weights: &[f32], epsilon: f32) {
     let mut squares = [0.0; LANES];
     for lanes in numbers.as_chunks::<LANES>().0 {
@@ -79,8 +101,6 @@ fn exp(power: f32) -> f32 {
     let power = power.clamp(-60.0, 60.0);
 
     // e^power is 2^whole times e^rest, with a small rest.
-    // Adding ROUNDER pushes the fraction out of an f32, and leaves `whole` in its lowest bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let shifted = power.mul_add(std::f32::consts::LOG2_E, ROUNDER);
     let whole = shifted - ROUNDER;
     let rest = whole.mul_add(-std::f32::consts::LN_2, power);

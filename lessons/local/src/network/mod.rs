@@ -1,12 +1,15 @@
 //! The neural network. Start with `forward.rs`: the other files are its parts.
 
 mod attention;
+mod blocks;
 pub mod config;
 mod forward;
 mod math;
 mod matrix;
 mod parallel;
 pub mod weights;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use forward::Granite;
 pub use matrix::Precision;

@@ -19,7 +19,18 @@ pub fn for_each<T>(items: impl Iterator<Item = T> + Send, work: impl Fn(T) + Syn
 ///
 /// The compiler makes one copy of `work` for each kind of processor. Only code that is inlined
 /// becomes part of a copy, so `work` and all that it calls are marked `#[inline(always)]`.
-#[inline(always)]
-pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    pulp::Arch::new().dispatch(work)
+pub fn vectorised(work: impl FnMut()) {
+    pulp::Arch::new().dispatch(Work(work));
+}
+
+/// pulp also takes a closure directly, but then the compiler does not always inline it.
+struct Work<F>(F);
+
+impl<F: FnMut()> pulp::WithSimd for Work<F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(mut self, _: S) {
+        self.0();
+    }
 }

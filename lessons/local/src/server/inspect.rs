@@ -7,7 +7,7 @@ use crate::text::sampler::best;
 use serde_json::{Value, json};
 
 /// How many candidates `next` returns.
-const CANDIDATES: usize = 20;
+const CANDIDATES: usize = 10;
 
 /// From a chat request to the tokens that the model would read.
 pub fn prompt(server: &Server, body: Value) -> Result<Value, Refusal> {

@@ -4,7 +4,7 @@ use super::http::Refusal;
 use crate::engine::Options;
 use crate::text::sampler::Sampler;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A small model can repeat itself without end, so a reply has a limit even if the client sets none.
 const DEFAULT_MAX_TOKENS: usize = 2048;
@@ -33,10 +33,8 @@ impl ChatRequest {
                 .map_err(|why| Refusal::invalid(format!("messages[{index}]: {why}")))?;
         }
 
-        let mut tools: Vec<Value> = field(body, "tools")?.unwrap_or_default();
-        if tools.iter().any(|tool| !tool["function"]["name"].is_string()) {
-            return Err(Refusal::invalid("each of the `tools` needs a `function` with a `name`"));
-        }
+        let tools: Vec<Value> = field(body, "tools")?.unwrap_or_default();
+        let mut tools = tools.iter().map(in_usual_order).collect::<Result<Vec<_>, _>>()?;
         if body["tool_choice"] == "none" {
             tools.clear();
         }
@@ -82,6 +80,39 @@ fn prepare(message: &mut Value) -> Result<(), &'static str> {
         }
     }
     Ok(())
+}
+
+/// Many clients sort a tool's fields. The model was trained on tools that start with their name.
+fn in_usual_order(tool: &Value) -> Result<Value, Refusal> {
+    if !tool["function"]["name"].is_string() {
+        return Err(Refusal::invalid("each of the `tools` needs a `function` with a `name`"));
+    }
+    let mut function = json!({});
+    for name in ["name", "description", "parameters"] {
+        if let Some(value) = tool["function"].get(name) {
+            function[name] = type_first(value);
+        }
+    }
+    Ok(json!({"type": "function", "function": function}))
+}
+
+/// For the same reason, a schema starts with its `type`, and so does each schema inside it.
+fn type_first(schema: &Value) -> Value {
+    let Some(fields) = schema.as_object() else { return schema.clone() };
+    let mut ordered = json!({});
+    if let Some(kind) = fields.get("type") {
+        ordered["type"] = kind.clone();
+    }
+    for (name, value) in fields {
+        ordered[name] = match (name.as_str(), value) {
+            ("properties", Value::Object(properties)) => {
+                properties.iter().map(|(name, one)| (name.clone(), type_first(one))).collect()
+            }
+            ("items", _) => type_first(value),
+            _ => value.clone(),
+        };
+    }
+    ordered
 }
 
 fn options(body: &Value) -> Result<Options, Refusal> {
