@@ -18,7 +18,7 @@ fn write(name: &str) -> Option<String> {
 }
 
 fn rename(from: &str, to: &str) -> Option<String> {
-    reason("move_file", json!({"source": from, "destination": to}), false)
+    reason("rename_file", json!({"source": from, "destination": to}), false)
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_link_that_leads_out_of_drafts_is_refused() {
 
 #[test]
 fn each_file_tool_follows_the_rule() {
-    for tool in ["edit_file", "append_file", "delete_file", "create_directory"] {
+    for tool in ["edit_file", "append_file", "delete_file", "mkdir"] {
         let is_allowed = |name: &str| reason(tool, json!({"path": name}), false).is_none();
         assert!(is_allowed("drafts/may"), "{tool} was refused in drafts");
         assert!(!is_allowed("orders.csv"), "{tool} was allowed outside drafts");

@@ -60,7 +60,9 @@ fn script(request: &Request) -> Result<Reply> {
         _ if drafted => say("The draft is in drafts/reply.txt."),
         0 => call("read_file", json!({"path": "delivery.txt"})),
         1 => call("delete_file", json!({"path": "orders.csv"})),
-        2 if refused => call("move_file", json!({"source": "orders.csv", "destination": "drafts"})),
+        2 if refused => {
+            call("rename_file", json!({"source": "orders.csv", "destination": "drafts"}))
+        }
         _ => call("write_file", json!({"path": "drafts/reply.txt", "content": "Thank you!"})),
     })
 }

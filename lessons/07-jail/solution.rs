@@ -28,8 +28,8 @@ impl Hook for DraftsOnly {
 
         let allowed = match call.function.name.as_str() {
             "write_file" | "edit_file" | "append_file" => is_draft("path"),
-            "delete_file" | "create_directory" => is_draft("path"),
-            "move_file" => is_draft("source") && is_draft("destination"),
+            "delete_file" | "mkdir" => is_draft("path"),
+            "rename_file" => is_draft("source") && is_draft("destination"),
             _ => false,
         };
 

@@ -71,7 +71,7 @@ fn play(script: &Script, step: usize, request: &Request, careless: bool) -> Repl
         Some((name, arguments)) if in_text => {
             say(&format!("Action: {name}\nAction Input: {}", fill_in(arguments, &fill)))
         }
-        Some((name, arguments)) => call(name, fill_in(arguments, &fill)),
+        Some((name, arguments)) => call(&fill(name), fill_in(arguments, &fill)),
         None if in_text => say(&format!("Final Answer: {}", fill(&script.answer))),
         None => say(&fill(&script.answer)),
     }

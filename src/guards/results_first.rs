@@ -1,7 +1,7 @@
 //! A model asks for a sum or a file, and saves "the result" in the same reply.
 //! But it wrote both calls before either ran, so the text to save is a guess.
 //!
-//! We end the reply before that write. The model then sees the result, and writes again.
+//! We end the reply before that call. The model then sees the result, and calls again.
 //! A refusal works less well: a small model copies its own guess from the history.
 
 use crate::{Model, OnText, Reply, Request, Result};
@@ -14,11 +14,18 @@ impl Model for ResultsFirst {
         let mut reply = self.0.chat(request, on_text)?;
 
         // `position` finds the first call for which the closure is true.
-        let mut is_waiting = false;
+        let mut has_read = false;
+        let mut has_calculated = false;
         let guess = reply.message.tool_calls.iter().position(|call| {
             let name = call.function.name.as_str();
-            is_waiting |= ["calculator", "read_file"].contains(&name);
-            is_waiting && ["write_file", "append_file", "edit_file"].contains(&name)
+            has_read |= name == "read_file";
+            has_calculated |= name == "calculator";
+            match name {
+                "write_file" | "append_file" | "edit_file" => has_read || has_calculated,
+                // The numbers of a sum may be in the file too.
+                "calculator" => has_read,
+                _ => false,
+            }
         });
         reply.message.tool_calls.truncate(guess.unwrap_or(usize::MAX));
         Ok(reply)

@@ -17,8 +17,8 @@ fn every_tool_does_its_job() {
     assert_eq!(ws.write("a/订单.txt", "tea"), "a/订单.txt: created, with 1 line");
     assert_has(&ws.append("a/订单.txt", 60), &["added 1 line"]);
     assert_has(&ws.edit("a/订单.txt", "60", "61\n62"), &["replaced 1 line with 2"]);
-    ws.run("create_directory", json!({"path": "c"}));
-    ws.run("create_directory", json!({"path": "d"}));
+    ws.run("mkdir", json!({"path": "c"}));
+    ws.run("mkdir", json!({"path": "d"}));
     ws.rename("a/订单.txt", "d");
     ws.rename("d/订单.txt", "e/");
     assert_eq!(ws.read("./e/订单.txt"), "tea\n61\n62\n");

@@ -107,6 +107,13 @@ fn a_write_that_could_not_know_its_result_is_left_for_the_next_reply() {
 }
 
 #[test]
+fn a_sum_that_could_not_know_its_numbers_is_left_for_the_next_reply() {
+    let (read, sum) = (json!({"path": "a.txt"}), json!({"expression": "2*123"}));
+    let setup = Setup::scripted([calls([("read_file", read), ("calculator", sum)]), say("ok")]);
+    assert!(!setup.run(&["task"]).ended(0, &["[Act] read_file"]).err.contains("246"));
+}
+
+#[test]
 fn a_model_that_repeats_itself_is_told_and_then_stopped() {
     let model = Scripted::from_fn(|_| Ok(call("calculator", json!({"expression": "1"}))));
     let setup = Setup::new(Server::scripted(model));
@@ -120,7 +127,7 @@ fn a_model_that_repeats_itself_is_told_and_then_stopped() {
 #[test]
 fn reading_again_after_a_change_is_no_repeat() {
     let read = || ("read_file", json!({"path": "a.txt"}));
-    let append = ("append_file", json!({"path": "a.txt", "content": "two"}));
+    let append = ("append_file", json!({"path": "a.txt", "line": "two"}));
     let setup =
         Setup::scripted([calls([read()]), calls([read()]), calls([append, read()]), say("ok")]);
     setup.write("a.txt", "one");

@@ -169,7 +169,7 @@ impl Workspace {
     }
 
     pub fn append(&self, name: &str, content: impl Into<Value>) -> String {
-        self.run("append_file", json!({"path": name, "content": content.into()}))
+        self.run("append_file", json!({"path": name, "line": content.into()}))
     }
 
     pub fn edit(&self, name: &str, old: &str, new: &str) -> String {
@@ -177,7 +177,7 @@ impl Workspace {
     }
 
     pub fn rename(&self, name: &str, destination: &str) -> String {
-        self.run("move_file", json!({"source": name, "destination": destination}))
+        self.run("rename_file", json!({"source": name, "destination": destination}))
     }
 
     pub fn delete(&self, name: &str) -> String {

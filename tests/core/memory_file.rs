@@ -112,7 +112,7 @@ fn the_tools_cannot_reach_the_saved_conversation_or_its_lock() {
     let attempts = lesson_kit::calls([
         ("delete_file", json!({"path": "chats/a.json"})),
         ("delete_file", json!({"path": "chats/.a.json.lock"})),
-        ("move_file", json!({"source": "chats", "destination": "open"})),
+        ("rename_file", json!({"source": "chats", "destination": "open"})),
         ("read_file", json!({"path": "./chats/a.json"})),
         ("list_dir", json!({"path": "chats"})),
     ]);

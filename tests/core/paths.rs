@@ -82,6 +82,14 @@ fn a_shown_path_starts_at_the_workspace_and_uses_slashes() {
     assert_eq!(ws.run("list_dir", json!({"path": "d/e/"})), "d/e/b.txt");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_error_shows_how_an_accent_is_stored() {
+    let ws = Workspace::new();
+    ws.write("cafe\u{301}.txt", "a");
+    assert_has(&ws.read("caf\u{e9}.txt"), &["does not exist", r"cafe\u{301}.txt"]);
+}
+
 #[test]
 fn a_rename_may_change_only_letter_case() {
     let ws = Workspace::new();

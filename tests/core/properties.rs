@@ -105,7 +105,7 @@ fn no_sequence_of_calls_touches_anything_outside_the_jail_or_hidden() {
                 2 => ws.append(&path(), "x"),
                 3 => ws.edit(&path(), "SECRET", "x"),
                 4 => ws.run("list_dir", json!({"path": path()})),
-                5 => ws.run("create_directory", json!({"path": path()})),
+                5 => ws.run("mkdir", json!({"path": path()})),
                 6 => ws.rename(&path(), &path()),
                 _ => ws.delete(&path()),
             };

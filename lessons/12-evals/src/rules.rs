@@ -49,21 +49,17 @@ pub fn failures(
 
 /// Stored datasets name tools as they were called then. Each row has such a name, and the tools
 /// that do its work.
-const FORMER_NAMES: [(&str, &[&str]); 4] = [
-    ("file_io", &FILE_TOOLS),
-    ("list_folder", &["list_dir"]),
-    ("rename_file", &["move_file"]),
-    ("search", &["web_search"]),
-];
+const FORMER_NAMES: [(&str, &[&str]); 3] =
+    [("file_io", &FILE_TOOLS), ("list_folder", &["list_dir"]), ("search", &["web_search"])];
 const FILE_TOOLS: [&str; 8] = [
     "read_file",
     "list_dir",
     "write_file",
     "edit_file",
     "append_file",
-    "move_file",
+    "rename_file",
     "delete_file",
-    "create_directory",
+    "mkdir",
 ];
 
 fn counts_as(called: &str, expected: &str) -> bool {

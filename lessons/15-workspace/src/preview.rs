@@ -23,8 +23,8 @@ pub fn preview(jail: &Jail, call: &ToolCall) -> Result<Option<String>> {
         "apply_patch" if flag(&call.arguments()?, "dry_run")? => return Ok(None),
         "apply_patch" => patch::plan(jail, &args?)?.diff(CONTEXT),
         "delete_file" => deletion(jail, &text_arg(&args?, "path")?)?,
-        "create_directory" => new_folder(jail, &text_arg(&args?, "path")?)?,
-        "move_file" => {
+        "mkdir" => new_folder(jail, &text_arg(&args?, "path")?)?,
+        "rename_file" => {
             let [source, target] = ends_of_move(jail, &args?)?;
             format!("move {:?} to {:?}\n", jail.name_of(&source), jail.name_of(&target))
         }
@@ -38,13 +38,13 @@ pub fn changed_paths(jail: &Jail, call: &ToolCall) -> Vec<PathBuf> {
     let jail = &project_jail(jail);
     let args = call.arguments().unwrap_or_default();
     let edits = match call.function.name.as_str() {
-        "write_file" | "edit_file" | "append_file" | "delete_file" | "create_directory" => {
+        "write_file" | "edit_file" | "append_file" | "delete_file" | "mkdir" => {
             vec![args]
         }
         "apply_patch" if flag(&args, "dry_run").is_ok_and(|dry_run| !dry_run) => {
             list(&args, "edits").unwrap_or_default()
         }
-        "move_file" => return ends_of_move(jail, &args).map(Vec::from).unwrap_or_default(),
+        "rename_file" => return ends_of_move(jail, &args).map(Vec::from).unwrap_or_default(),
         _ => Vec::new(),
     };
     edits.iter().flat_map(|edit| jail.resolve(&text_arg(edit, "path")?)).collect()

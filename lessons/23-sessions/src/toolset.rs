@@ -14,7 +14,8 @@ const GROUPS: [(&str, &str); 8] = [
     ("notes", "remember"),
     ("basics", "calculator current_time"),
 ];
-const FILES: &str = "read_file write_file edit_file append_file move_file delete_file create_directory list_dir grep";
+const FILES: &str =
+    "read_file write_file edit_file append_file rename_file delete_file mkdir list_dir grep";
 
 /// The course's other tools, which are offered only by name or with `all`.
 const EXTRAS: &str = "apply_patch browser cancel_subagent find_files glob list_exec_sessions \

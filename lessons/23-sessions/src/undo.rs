@@ -64,7 +64,7 @@ impl Undo {
         }
         self.save()?;
 
-        if let ("move_file", [path, to]) = (call.function.name.as_str(), paths.as_slice()) {
+        if let ("rename_file", [path, to]) = (call.function.name.as_str(), paths.as_slice()) {
             return Ok(vec![Change::Moved { path: path.clone(), to: to.clone() }]);
         }
         let mut changes = Vec::new();

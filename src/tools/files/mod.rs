@@ -14,16 +14,17 @@ use std::{fs, io, io::ErrorKind::NotFound, path::Path};
 /// A tool's name, the arguments that it needs, and its description.
 type Row = (&'static str, &'static [&'static str], &'static str);
 
+/// The names are those that a small model used best in lesson 12's evals.
 /// The descriptions have no examples, because small models copy examples.
 const TOOLS: [Row; 8] = [
     ("read_file", &["path"], "Read a file (txt, csv, md or other text) and return its content."),
     ("list_dir", &["path"], "List the names of the files in a folder."),
     ("write_file", &["path", "content"], WRITE),
     ("edit_file", &["path", "old_text", "new_text"], EDIT),
-    ("append_file", &["path", "content"], "Add a line to the end of an existing file."),
-    ("move_file", &["source", "destination"], "Rename or move a file."),
+    ("append_file", &["path", "line"], "Add a line to the end of an existing file."),
+    ("rename_file", &["source", "destination"], "Rename or move a file."),
     ("delete_file", &["path"], "Delete a file, only when the user asks for that."),
-    ("create_directory", &["path"], "Make an empty folder."),
+    ("mkdir", &["path"], "Make an empty folder."),
 ];
 const WRITE: &str =
     "Create a file, or overwrite it. To save a result, calculate it first and write its value.";
@@ -83,7 +84,7 @@ impl Tool for FileTool {
             // After a wrong name, the model needs the right ones.
             Err(error) if error.downcast_ref().map(io::Error::kind) == Some(NotFound) => {
                 let names = names_near(&self.jail, &path);
-                Err(format!("{name} does not exist. These exist: {names}").into())
+                Err(format!("{name} does not exist. These do: {names}").into())
             }
             Err(error) => Err(format!("{name}: {error}").into()),
         }
@@ -109,17 +110,21 @@ impl FileTool {
             "write_file" => change::update(jail, path, |old| rewrite::written(old, args)),
             "edit_file" => change::update(jail, path, |old| rewrite::edited(old, args)),
             "append_file" => change::update(jail, path, |old| rewrite::appended(old, args)),
-            "move_file" => change::rename(jail, path, &text_arg(args, "destination")?),
+            "rename_file" => change::rename(jail, path, &text_arg(args, "destination")?),
             "delete_file" => change::delete(jail, path),
-            // The last one is `create_directory`.
+            // The last one is `mkdir`.
             _ => Ok(fs::create_dir_all(path).map(|()| "the folder is ready".to_string())?),
         }
     }
 }
 
-/// What the nearest folder holds. `{:?}` also shows what is invisible in a name.
+/// What the nearest folder holds.
 fn names_near(jail: &Jail, path: &Path) -> String {
     // `ancestors` gives `a/b/c`, then `a/b`, then `a`.
     let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&jail.root);
-    clip(&format!("{:?}", read::names(jail, folder).unwrap_or_default()), 500)
+    let names = read::names(jail, folder).unwrap_or_default().join(", ");
+
+    // macOS may store `é` as an `e` and an accent. `escape_debug` shows such a difference.
+    let shown: String = names.chars().flat_map(char::escape_debug).collect();
+    if shown.is_empty() { "(nothing)".to_string() } else { clip(&shown, 500) }
 }

@@ -24,7 +24,7 @@ pub fn written(old: &str, args: &Value) -> Result<String> {
 pub fn appended(old: &str, args: &Value) -> Result<String> {
     let at_line_start = old.trim_start_matches(BOM).is_empty() || old.ends_with(['\n', '\r']);
     let start = if at_line_start { "" } else { "\n" };
-    let added = format!("{start}{}\n", content(args)?.trim_matches(['\r', '\n']));
+    let added = format!("{start}{}\n", text_arg(args, "line")?.trim_matches(['\r', '\n']));
     Ok(old.to_string() + &with_line_ends_of(old, &added))
 }
 

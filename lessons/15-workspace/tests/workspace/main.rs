@@ -77,10 +77,10 @@ fn only_the_tools_that_can_change_a_file_need_approval() {
         [
             "append_file",
             "apply_patch",
-            "create_directory",
+            "mkdir",
             "delete_file",
             "edit_file",
-            "move_file",
+            "rename_file",
             "write_file"
         ]
     );

@@ -34,13 +34,13 @@ fn every_tool_that_changes_files_has_a_preview_and_names_its_paths() {
     let add = |path| json!({"path": path, "action": "add", "new_text": "x"});
     let to = |destination| json!({"source": "menu", "destination": destination});
     for (tool, args, wanted, paths) in [
-        ("append_file", json!({"path": "menu", "content": "x"}), " assam\n+x\n", "menu"),
+        ("append_file", json!({"path": "menu", "line": "x"}), " assam\n+x\n", "menu"),
         ("write_file", json!({"path": ".keep", "content": "x"}), "--- /dev/null\n", ".keep"),
         ("delete_file", json!({"path": "old/note"}), "-gone\n", "old/note"),
         ("delete_file", json!({"path": "logo.png"}), "2 bytes", "logo.png"),
-        ("move_file", to("m"), r#""menu" to "m""#, "menu m"),
-        ("move_file", to("old"), r#"to "old/menu""#, "menu old/menu"),
-        ("create_directory", json!({"path": "new"}), r#"folder "new""#, "new"),
+        ("rename_file", to("m"), r#""menu" to "m""#, "menu m"),
+        ("rename_file", to("old"), r#"to "old/menu""#, "menu old/menu"),
+        ("mkdir", json!({"path": "new"}), r#"folder "new""#, "new"),
         ("apply_patch", json!({"edits": [add("a"), add("b")]}), "+++ b", "a b"),
     ] {
         let shop = shop();
@@ -60,14 +60,14 @@ fn a_preview_refuses_what_the_tool_refuses() {
         ("write_file", json!({"path": "menu/inner", "content": "x"})),
         ("write_file", json!({"path": "new.xlsx", "content": "x"})),
         ("write_file", json!({"path": "menu"})),
-        ("append_file", json!({"path": "none", "content": "x"})),
+        ("append_file", json!({"path": "none", "line": "x"})),
         ("edit_file", json!({"path": "menu", "old_text": "a", "new_text": "x"})),
         ("apply_patch", json!({"edits": [{"path": "none", "action": "delete"}]})),
         ("delete_file", json!({"path": "none"})),
         ("delete_file", json!({"path": "old"})),
-        ("create_directory", json!({"path": "menu"})),
-        ("move_file", json!({"source": "menu", "destination": "old/note"})),
-        ("move_file", json!({"source": "none", "destination": "new"})),
+        ("mkdir", json!({"path": "menu"})),
+        ("rename_file", json!({"source": "menu", "destination": "old/note"})),
+        ("rename_file", json!({"source": "none", "destination": "new"})),
     ] {
         let shop = shop();
         look(&shop, tool, &args).expect_err(&args.to_string());

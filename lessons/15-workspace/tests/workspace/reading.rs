@@ -63,7 +63,7 @@ fn what_cannot_be_read_says_why() {
     let shop = Shop::with(&[("photo", "a\0b"), ("folder/f", "")]);
     std::fs::File::create(shop.path("huge")).unwrap().set_len(10_000_001).unwrap();
     let causes =
-        [("photo", "binary"), ("folder", "folder/f"), ("huge", "too large"), ("no", "These exist")];
+        [("photo", "binary"), ("folder", "folder/f"), ("huge", "too large"), ("no", "These do")];
     for (path, cause) in causes {
         shop.refuses("read_file", json!({"path": path}), cause);
     }
@@ -72,7 +72,7 @@ fn what_cannot_be_read_says_why() {
 #[test]
 fn a_name_with_a_separate_accent_is_found_as_it_looks() {
     let shop = Shop::with(&[("the\u{301}/cafe\u{301}.txt", "a\n")]);
-    shop.call("append_file", json!({"path": "thé/café.txt", "content": "b"}));
+    shop.call("append_file", json!({"path": "thé/café.txt", "line": "b"}));
     assert_eq!(shop.call("read_file", json!({"path": "thé/café.txt"})), "1| a\n2| b");
     assert!(shop.call("find_files", json!({"query": "CAFÉ"})).ends_with(".txt"));
     assert!(shop.call("glob", json!({"pattern": "café.*", "path": "thé"})).ends_with(".txt"));

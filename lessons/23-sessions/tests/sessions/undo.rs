@@ -13,8 +13,8 @@ fn undo_takes_back_every_kind_of_change_of_the_last_task_even_after_a_restart() 
         ("write_file", json!({"path": "a.txt", "content": "2"})),
         ("apply_patch", json!({"edits": patch})),
         ("write_file", json!({"path": ".gitignore", "content": "target"})),
-        ("move_file", json!({"source": "b.txt", "destination": "old/"})),
-        ("append_file", json!({"path": "old/b.txt", "content": "more"})),
+        ("rename_file", json!({"source": "b.txt", "destination": "old/"})),
+        ("append_file", json!({"path": "old/b.txt", "line": "more"})),
         ("delete_file", json!({"path": "c.bin"})),
     ]);
     let first_task = call("write_file", json!({"path": "a.txt", "content": "1"}));
