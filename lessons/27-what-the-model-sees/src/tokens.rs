@@ -58,8 +58,8 @@ impl TokenModel<'_> {
         let mut tokens = prompt.to_vec();
         for _ in 0..limit {
             let candidates = self.next(&tokens)?;
-            let chosen =
-                candidates.get(choose(&candidates)).ok_or("no candidate has that index")?;
+            let index = choose(&candidates);
+            let chosen = candidates.get(index).ok_or("no candidate has that index")?;
             if chosen.token.bytes == END_OF_TURN.as_bytes() {
                 break;
             }
