@@ -22,7 +22,7 @@ fn every_tool_does_its_job() {
     ws.rename("a/订单.txt", "d");
     ws.rename("d/订单.txt", "e/");
     assert_eq!(ws.read("./e/订单.txt"), "tea\n61\n62\n");
-    assert_eq!(ws.read("e"), "e/订单.txt");
+    assert_has(&ws.read("e"), &["is a folder", "\ne/订单.txt"]);
     ws.delete("c");
     assert_eq!(ws.run("list_dir", json!({"path": ""})), "a/\nd/\ne/");
 

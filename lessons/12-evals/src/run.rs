@@ -1,10 +1,10 @@
 //! The idea: every case, for every contender, several times, each from a clean start.
 
 use crate::{Attempt, Case, Contender, Dataset, Judge, Summary};
-use crate::{changes::Snapshot, dataset::category, folder, rules};
+use crate::{case::inside, changes::Snapshot, dataset::category, folder, rules};
 use lesson_tracing::{Entry, Recording, Trace, ending};
-use miniagent::{Config, Result};
-use std::{path::Path, time::Instant};
+use miniagent::{Config, Result, json};
+use std::{path::Path, path::PathBuf, time::Instant};
 
 /// After this many attempts in a row with no reply at all, we take the server to be down.
 const SILENT_ATTEMPTS: usize = 3;
@@ -24,9 +24,36 @@ impl Eval {
         Eval { dataset, contenders, repeats: 1, judge: None, config: config.clone() }
     }
 
+    /// The first of `run-1`, `run-2`… that is not yet in `parent`.
+    pub fn next_folder(parent: &Path) -> PathBuf {
+        let mut number = 1;
+        while parent.join(format!("run-{number}")).exists() {
+            number += 1;
+        }
+        parent.join(format!("run-{number}"))
+    }
+
+    /// The contenders' names. Each becomes the name of a folder.
+    fn names(&self) -> Result<Vec<&String>> {
+        let mut names = Vec::new();
+        for Contender { name, .. } in &self.contenders {
+            if names.contains(&name) || inside(name).is_err() {
+                return Err(format!("{name:?}: give each contender a plain name of its own").into());
+            }
+            names.push(name);
+        }
+        if names.is_empty() || self.repeats == 0 {
+            return Err("there is nothing to run: no contender, or no repeats".into());
+        }
+        Ok(names)
+    }
+
     /// Makes `folder` and fills it. `progress` is given a line after each attempt.
     pub fn run(&self, folder: &Path, mut progress: impl FnMut(&str)) -> Result<Summary> {
-        folder::create(self, folder)?;
+        let judge = self.judge.as_ref().map(|judge| &judge.name);
+        let settings =
+            json!({"contenders": self.names()?, "repeats": self.repeats, "judge": judge});
+        folder::create(folder, &self.dataset, settings, &self.config)?;
 
         let total = self.dataset.cases().len() * self.contenders.len() * self.repeats as usize;
         let model = self.config.get("LLM_MODEL").unwrap_or("not named");

@@ -17,7 +17,6 @@ pub mod command_line;
 #[cfg(feature = "ctrl-c")]
 mod ctrl_c;
 pub mod events;
-mod gate;
 pub mod marks;
 pub mod paging;
 #[cfg(feature = "process")]

@@ -1,7 +1,8 @@
 //! Rust cannot kill a thread. So to stop a run we raise a flag, and each slow part looks at it.
 
-use crate::{gate::Gate, lock};
+use crate::lock;
 use miniagent::{Agent, Error, Event, Hook, Result, Stop, executor::Sequential};
+use miniagent::{Executor, Observation, Registry, Tool, ToolCall, Value};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
 
@@ -91,5 +92,44 @@ impl Hook for StopFlag {
             Event::Call(_) | Event::Observed(..) => self.check(),
             _ => Ok(()),
         }
+    }
+}
+
+/// No hook runs between the calls of one batch, so a stop there needs the executor's help.
+/// It puts the check in front of each tool, so `inner` may run them in any order, or in parallel.
+struct Gate {
+    inner: Box<dyn Executor>,
+    stop: StopFlag,
+}
+
+impl Executor for Gate {
+    fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
+        let mut gated = tools.clone();
+        for tool in gated.by_name.values_mut() {
+            *tool = Arc::new(GatedTool { tool: tool.clone(), stop: self.stop.clone() });
+        }
+        self.inner.run(&gated, calls)
+    }
+}
+
+struct GatedTool {
+    tool: Arc<dyn Tool>,
+    stop: StopFlag,
+}
+
+impl Tool for GatedTool {
+    fn spec(&self) -> Value {
+        self.tool.spec()
+    }
+
+    fn call(&self, args: &Value) -> Result<String> {
+        if self.stop.is_stopped() {
+            return Err("not run, because the user stopped the task".into());
+        }
+        self.tool.call(args)
+    }
+
+    fn only_reads(&self, args: &Value) -> bool {
+        self.tool.only_reads(args)
     }
 }

@@ -29,6 +29,7 @@ const TOOLS: [Row; 8] = [
 const WRITE: &str =
     "Create a file, or overwrite it. To save a result, calculate it first and write its value.";
 const EDIT: &str = "Change part of a file: replace old_text with new_text. Read the file first.";
+const IS_FOLDER: &str = "This is a folder, not a file. Call read_file for each of these:";
 
 /// Adds all eight tools. They can reach only what `jail` allows.
 pub fn add_tools(tools: &mut Registry, jail: &Jail) {
@@ -101,11 +102,12 @@ impl FileTool {
     fn run(&self, path: &Path, args: &Value) -> Result<String> {
         let jail = &self.jail;
         match self.name {
-            // A model that reads a folder wants to know what it holds.
-            "read_file" if !path.is_dir() => read::page(&read::text(path)?, args),
-            "read_file" | "list_dir" => read::page(&read::names(jail, path)?.join("\n"), args),
-            // `update` reads the old text, and gives it to our closure, `|old| …`.
-            // Only `write_file` makes a file, so a misspelt name elsewhere is an error.
+            // A model that reads a folder needs the names in it, and then the files.
+            "read_file" if path.is_dir() => {
+                Ok(format!("{IS_FOLDER}\n{}", clip(&read::names(jail, path)?.join("\n"), 1000)))
+            }
+            "read_file" => read::page(&read::text(path)?, args),
+            "list_dir" => read::page(&read::names(jail, path)?.join("\n"), args),
             "write_file" if !path.exists() => change::create(path, &rewrite::written("", args)?),
             "write_file" => change::update(jail, path, |old| rewrite::written(old, args)),
             "edit_file" => change::update(jail, path, |old| rewrite::edited(old, args)),

@@ -110,10 +110,12 @@ fn circles(modules: &Crate) -> Vec<String> {
 }
 
 #[test]
-fn no_crate_has_an_import_circle() {
+fn no_lesson_has_an_import_circle() {
     let lessons = fs::read_dir(root().join("lessons")).unwrap().flatten();
     let mut sources: Vec<_> = lessons.map(|lesson| lesson.path().join("src")).collect();
-    sources.extend([root().join("src"), root().join("lessons/runner/command")]);
+    // The core is left out: its loop and its seams name each other's types. `.ci/run` checks its
+    // one rule of this kind, which is that the agent does not need the guards.
+    sources.push(root().join("lessons/runner/command"));
     sources.sort();
 
     let mut report = String::new();
