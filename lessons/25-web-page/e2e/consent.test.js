@@ -274,6 +274,8 @@ pageTest(
   async (page, server, model) => {
     await upload(page, "a.txt", "sencha");
     await page.click("#tree .file");
+    await press(page, "Undo");
+    await see(page, ".toast", "nothing to undo");
     const ways = [
       () => press(page, "Undo"),
       () => page.fill("#message", "/undo").then(() => page.press("#message", "Enter")),
@@ -287,7 +289,7 @@ pageTest(
       assert.equal(fs.readFileSync(server.file(page, "a.txt"), "utf8"), "sencha");
     }
     assert.equal(model.requests.length, 4);
-    assert.equal(await page.inputValue("#message"), "");
+    await page.waitForFunction("document.querySelector('#message').value === ''");
   },
   {
     flags: ["--yes"],

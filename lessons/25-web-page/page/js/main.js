@@ -4,7 +4,7 @@ import { address, json, request } from "./api.js";
 import { Chat } from "./chat.js";
 import { setUpClicks } from "./clicks.js";
 import * as composer from "./composer.js";
-import { attempt, button, byId, isComposing, onClick, placeToasts } from "./dom.js";
+import { attempt, button, byId, isComposing, onClick, placeToasts, toast } from "./dom.js";
 import { setUpFocus } from "./focus.js";
 import { setUpLayout, showView } from "./layout.js";
 import { closePreview, setUpPreview } from "./preview.js";
@@ -70,23 +70,28 @@ async function send(message) {
   sending.add(session);
   try {
     await waitForUploads(session);
-    const response = UNDO.test(message)
-      ? await undo(session)
-      : await request("POST", "/chat/stream", { session_id: session, message });
+    if (UNDO.test(message)) await undo(session);
+    else await startRun(session, message);
     composer.removeFromDraft(session, message);
-    await response.body?.cancel();
   } finally {
     sending.delete(session);
   }
 }
 
+/** @param {string} session @param {string} message */
+async function startRun(session, message) {
+  const response = await request("POST", "/chat/stream", { session_id: session, message });
+  void response.body?.cancel();
+}
+
 /**
- * The chat's log then says what was put back.
+ * The chat's log says what was put back. It has no entry if nothing was.
  * @param {string} session
  */
-function undo(session) {
+async function undo(session) {
   showView("chat");
-  return request("POST", address(session, "/undo"));
+  const { message } = await json("POST", address(session, "/undo"));
+  if (message === "There is nothing to undo.") toast(message);
 }
 
 function stop() {
