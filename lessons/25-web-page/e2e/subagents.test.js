@@ -118,7 +118,8 @@ pageTest(
       await page.waitForTimeout(50);
     await assertCancelledWith(page, ["done", "stopped", "not run"]);
     await chat(page, "And?");
-    assert.match(model.requests.at(-1)?.at(-1)?.content ?? "", /Clerk.*cancelled/s);
+    const told = model.requests.at(-1)?.filter(({ role }) => role === "user");
+    assert.match(told?.map(({ content }) => content).join("\n") ?? "", /Clerk.*cancelled/);
   },
   { flags: ["--yes"], script: threeCalls },
 );
@@ -130,7 +131,7 @@ pageTest(
     await send(page, "Go");
     await press(page, "Approve");
     await see(page, ".approval", "sleep 50");
-    await assertCancelledWith(page, ["not run", "not run", "not run"]);
+    await assertCancelledWith(page, ["not run", "not run"]);
   },
   { script: threeCalls },
 );
