@@ -22,9 +22,10 @@ use miniagent::{Jail, Registry};
 use workspace::Workspace;
 
 /// Adds the core's file tools, extends four of them, and adds `apply_patch`, `find_files`, `glob`
-/// and `grep`. Their pages fit the registry's `output_cap`, so set that first.
+/// and `grep`. Their pages fit the registry's `output_cap`, so set that first. If
+/// `read_document` is already there, `read_file` points to it for a document.
 pub fn add_tools(tools: &mut Registry, jail: &Jail) {
-    let workspace = Workspace::new(project_jail(jail), tools.output_cap);
+    let workspace = Workspace::new(project_jail(jail), tools);
     tools.by_name.extend(workspace.core.by_name.clone());
 
     tools.add(workspace.extend("read_file", &[("limit", "integer")], read::read_file));

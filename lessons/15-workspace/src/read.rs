@@ -18,7 +18,10 @@ pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
         return workspace.core.find("read_file")?.call(args); // its error lists the right names
     }
     if check_is_text(&path).is_err() {
-        let advice = "If you have a tool to read a document, call it now with the same `path`";
+        let advice = match workspace.reads_documents {
+            true => "Call read_document now, with the same `path`",
+            false => "Tell the user that you cannot read it",
+        };
         return Err(format!("{name} is not plain text. {advice}").into());
     }
 

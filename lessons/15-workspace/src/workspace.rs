@@ -12,13 +12,16 @@ pub struct Workspace {
     pub cap: usize,
     /// The core's file tools. Ours pass on a call to which they have nothing to add.
     pub core: Registry,
+    /// Whether the agent has lesson 17's `read_document`. An error must name no tool that it lacks.
+    pub reads_documents: bool,
 }
 
 impl Workspace {
-    pub fn new(jail: Jail, cap: Option<usize>) -> Workspace {
+    pub fn new(jail: Jail, tools: &Registry) -> Workspace {
         let mut core = Registry::default();
         files::add_tools(&mut core, &jail);
-        Workspace { jail, cap: cap.unwrap_or(OUTPUT_CAP), core }
+        let reads_documents = tools.by_name.contains_key("read_document");
+        Workspace { jail, cap: tools.output_cap.unwrap_or(OUTPUT_CAP), core, reads_documents }
     }
 
     pub fn tool(&self, spec: Value, run: Run) -> impl Tool + 'static {

@@ -135,8 +135,9 @@ impl Parts {
     ) -> Result<Arc<Shell>> {
         let workspace = config.jail()?;
         lesson_tools::add_tools(tools); // 2
-        lesson_workspace::add_tools(tools, &workspace); // 15
         lesson_documents::add_tools(tools, &workspace); // 17
+        self.toolset.remove_the_rest(tools); // so that read_file points only to an offered tool
+        lesson_workspace::add_tools(tools, &workspace); // 15
         lesson_retrieval::add_tools(tools, &workspace, self.embedder(stop)?); // 18
         lesson_skills::add_tools(tools, skills); // 19
         stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves

@@ -180,7 +180,7 @@ fn utf16_is_read_by_its_mark_and_an_older_encoding_is_named_with_the_remedy() {
     );
     assert_eq!(shop.call("read_file", json!({"path": "big.csv"})), "1| tea\n2| café 绿茶");
     shop.refuses("read_file", json!({"path": "gbk.csv"}), "save it as UTF-8");
-    shop.refuses("read_file", json!({"path": "report.pdf"}), "document");
+    shop.refuses("read_file", json!({"path": "report.pdf"}), "not plain text");
     shop.refuses("read_file", json!({"path": "cp1252.csv"}), "CSV UTF-8");
     shop.refuses("read_file", json!({"path": "unmarked.csv"}), "UTF-16");
     let edit = json!({"path": "big.csv", "old_text": "tea", "new_text": "x"});

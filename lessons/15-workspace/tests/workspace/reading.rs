@@ -62,11 +62,11 @@ fn a_line_longer_than_a_page_can_be_read_to_its_end() {
 fn what_cannot_be_read_says_why() {
     let shop = Shop::with(&[("photo", "a\0b"), ("folder/f", "")]);
     std::fs::File::create(shop.path("huge")).unwrap().set_len(10_000_001).unwrap();
-    let causes =
-        [("photo", "binary"), ("folder", "folder/f"), ("huge", "too large"), ("no", "These do")];
+    let causes = [("photo", "binary"), ("huge", "too large"), ("no", "photo")];
     for (path, cause) in causes {
         shop.refuses("read_file", json!({"path": path}), cause);
     }
+    assert!(shop.call("read_file", json!({"path": "folder"})).contains("folder/f"));
 }
 
 #[test]
@@ -76,4 +76,16 @@ fn a_name_with_a_separate_accent_is_found_as_it_looks() {
     assert_eq!(shop.call("read_file", json!({"path": "thé/café.txt"})), "1| a\n2| b");
     assert!(shop.call("find_files", json!({"query": "CAFÉ"})).ends_with(".txt"));
     assert!(shop.call("glob", json!({"pattern": "café.*", "path": "thé"})).ends_with(".txt"));
+}
+
+#[test]
+fn the_error_for_a_document_names_its_tool_only_if_the_agent_has_it() {
+    let mut shop = Shop::with(&[("report.pdf", "%PDF-1.4")]);
+    let args = json!({"path": "report.pdf"});
+    assert!(!shop.call("read_file", args.clone()).contains("read_document"));
+
+    let any_tool = shop.tools.by_name["glob"].clone();
+    shop.tools.by_name.insert("read_document".to_string(), any_tool);
+    lesson_workspace::add_tools(&mut shop.tools, &shop.jail);
+    shop.refuses("read_file", args, "read_document");
 }
