@@ -85,7 +85,7 @@ pub struct WriteStdin(pub Arc<Shell>);
 impl Tool for WriteStdin {
     fn spec(&self) -> Value {
         json!({"name": "write_stdin",
-            "description": "Get a running command's new output. Can also send it text or end it.",
+            "description": "Read from, write to or end a running command.",
             "parameters": {"type": "object", "required": ["session_id"], "properties": {
                 "session_id": {"type": "integer"},
                 "chars": {"type": "string", "description": "End a line with \\n"},

@@ -59,9 +59,9 @@ struct Spawn {
 impl Tool for Spawn {
     fn spec(&self) -> Value {
         let mut properties = json!({
-            "task": {"type": "string", "description": "Everything that it needs to know"},
+            "task": {"type": "string", "description": "All that it must know"},
             "label": {"type": "string"},
-            "folder": {"type": "string", "description": "Default: the workspace"},
+            "folder": {"type": "string"},
         });
         if !self.in_project {
             properties["folder"]["description"] = json!("Default: a new folder");
@@ -135,12 +135,11 @@ impl Tool for Manage {
         let mut parameters = json!({"type": "object", "properties": {}});
         if self.action != Action::List {
             parameters["required"] = json!(["task_id"]);
-            parameters["properties"]["task_id"] =
-                json!({"type": "string", "description": "The id from spawn"});
+            parameters["properties"]["task_id"] = json!({"type": "string"});
         }
         if self.action == Action::Wait {
             parameters["properties"]["timeout"] =
-                json!({"type": "integer", "description": "Seconds; default 120"});
+                json!({"type": "integer", "description": "Seconds"});
         }
         json!({"name": name, "description": description, "parameters": parameters})
     }

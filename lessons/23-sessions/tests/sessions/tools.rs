@@ -21,8 +21,8 @@ fn offered(setting: &str) -> String {
 
 #[test]
 fn the_setting_chooses_groups_and_single_tools() {
-    let default = "calculator mkdir current_time delete_file edit_file exec fetch_page \
-        grep list_dir rename_file read_document read_file read_skill remember spawn subagent_wait \
+    let default = "calculator current_time delete_file edit_file exec fetch_page grep list_dir \
+        mkdir read_document read_file read_skill remember rename_file spawn subagent_wait \
         web_search write_file write_stdin";
     assert_eq!(offered(""), format!("append_file {default}"));
     assert_eq!(offered(" Shell, GLOB,"), "exec glob write_stdin");
