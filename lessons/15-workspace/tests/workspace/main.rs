@@ -77,9 +77,9 @@ fn only_the_tools_that_can_change_a_file_need_approval() {
         [
             "append_file",
             "apply_patch",
-            "mkdir",
             "delete_file",
             "edit_file",
+            "mkdir",
             "rename_file",
             "write_file"
         ]
