@@ -34,10 +34,11 @@ pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
     }
 
     let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
-    let column = number_arg(args, "column")?.unwrap_or(0);
+    // Like lines, columns count from 1.
+    let skipped = number_arg(args, "column")?.unwrap_or(1).saturating_sub(1);
     let room = workspace.cap.saturating_sub(ROOM_FOR_NOTES);
     let lines = (1..).zip(text.lines()).map(|(number, line)| {
-        numbered(number, line, if number == first { column } else { 0 }, room)
+        numbered(number, line, if number == first { skipped } else { 0 }, room)
     });
     page(lines, args, workspace.cap)
 }
@@ -70,7 +71,8 @@ fn numbered(number: usize, line: &str, from: usize, room: usize) -> String {
     match part(line, from, room) {
         (shown, None) => format!("{number}| {shown}"),
         (shown, Some(next)) => {
-            let advice = format!("For the rest of this line, use offset={number}, column={next}");
+            let column = next + 1;
+            let advice = format!("For the rest of this line, use offset={number}, column={column}");
             format!("{number}| {shown}… [{advice}]")
         }
     }

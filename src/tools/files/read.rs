@@ -52,11 +52,11 @@ pub fn names(jail: &Jail, folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// As much of `text` as fits, from the line `offset`. Lines count from 1.
-/// Only a line that is longer than a page is cut, and `column` then skips its first bytes.
+/// As much of `text` as fits, from the line `offset`. Only a line that is longer
+/// than a page is cut, and `column` is then the byte to go on from. Both count from 1.
 pub fn page(text: &str, args: &Value) -> Result<String> {
     let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
-    let column = number_arg(args, "column")?.unwrap_or(0);
+    let column = number_arg(args, "column")?.unwrap_or(1).max(1);
     let total = text.lines().count();
 
     // An empty result would leave the model to guess what happened.
@@ -70,7 +70,7 @@ pub fn page(text: &str, args: &Value) -> Result<String> {
     // The bytes before the first line that is wanted. `floor_char_boundary` steps back
     // from the middle of a character, where Rust would refuse to cut a text.
     let skipped: usize = text.split_inclusive('\n').take(first - 1).map(str::len).sum();
-    let rest = &text[text.floor_char_boundary(skipped.saturating_add(column))..];
+    let rest = &text[text.floor_char_boundary(skipped.saturating_add(column - 1))..];
     if rest.len() <= PAGE {
         return Ok(rest.to_string());
     }
