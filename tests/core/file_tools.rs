@@ -231,7 +231,7 @@ fn arguments_of_another_json_type_are_understood_or_named() {
     for offset in [json!(3), json!("3"), json!(3.0)] {
         assert_eq!(from(offset), "3");
     }
-    assert_eq!(ws.run("read_file", json!({"path": "b.txt", "column": 1})), "1\n2\n3");
+    assert_eq!(ws.run("read_file", json!({"path": "b.txt", "column": 3})), "1\n2\n3");
     assert_has(&from(json!("three")), &["Error:", "whole number"]);
     assert_has(&from(json!(4)), &["Error:", "last line is 3"]);
     assert_has(&ws.run("read_file", json!({"path": ["b.txt"]})), &["Error:", "a list"]);

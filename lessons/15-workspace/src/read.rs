@@ -38,7 +38,9 @@ pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
     let skipped = number_arg(args, "column")?.unwrap_or(1).saturating_sub(1);
     let room = workspace.cap.saturating_sub(ROOM_FOR_NOTES);
     let lines = (1..).zip(text.lines()).map(|(number, line)| {
-        numbered(number, line, if number == first { skipped } else { 0 }, room)
+        // A short line is always shown whole, since small models pass a `column` for no reason.
+        let goes_on = number == first && line.len() > room;
+        numbered(number, line, if goes_on { skipped } else { 0 }, room)
     });
     page(lines, args, workspace.cap)
 }

@@ -56,7 +56,6 @@ pub fn names(jail: &Jail, folder: &Path) -> Result<Vec<String>> {
 /// than a page is cut, and `column` is then the byte to go on from. Both count from 1.
 pub fn page(text: &str, args: &Value) -> Result<String> {
     let first = number_arg(args, "offset")?.unwrap_or(1).max(1);
-    let column = number_arg(args, "column")?.unwrap_or(1).max(1);
     let total = text.lines().count();
 
     // An empty result would leave the model to guess what happened.
@@ -66,6 +65,10 @@ pub fn page(text: &str, args: &Value) -> Result<String> {
     if first > total {
         return Err(format!("the last line is {total}. Call again without `offset`").into());
     }
+
+    // Small models pass a `column` for no reason, and must not lose the start of a short line.
+    let is_long = text.lines().nth(first - 1).is_some_and(|line| line.len() > PAGE / 2);
+    let column = number_arg(args, "column")?.filter(|_| is_long).unwrap_or(1).max(1);
 
     // The bytes before the first line that is wanted. `floor_char_boundary` steps back
     // from the middle of a character, where Rust would refuse to cut a text.
