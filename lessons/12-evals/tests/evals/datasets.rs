@@ -46,7 +46,7 @@ fn a_right_agent_passes_in_text_react_too() {
 #[test]
 fn an_idle_agent_fails_every_case() {
     expect(cases(), idle(), standard_agent, false);
-    for name in ["fresh.jsonl", "chained.jsonl", "chained-unseen.jsonl"] {
+    for name in ["fresh.jsonl", "chained.jsonl", "chained-unseen.jsonl", "reworded.jsonl"] {
         expect(Dataset::open(&data(name)).unwrap(), idle(), standard_agent, false);
     }
 }
