@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { assertKept, chat, gone, pageTest, press, see, seeStates, send } from "./harness.js";
+import { assertKept, chat, pageTest, press, see, seeStates, send } from "./harness.js";
 import { callsThenFinish, withSubagent } from "./model.js";
 
 pageTest(
