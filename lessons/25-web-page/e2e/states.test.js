@@ -54,7 +54,7 @@ pageTest(
   "the wait after a 429 is shown, and Stop ends it",
   async (page, _, model) => {
     await send(page, "Hello");
-    await see(page, "#working", /429.*again in 3\.0 s/);
+    await see(page, "#working", /429.*again in 3 s/);
     await page.keyboard.press("Escape");
     await see(page, "#transcript > .note", "Stopped");
     const sent = model.requests.length;
