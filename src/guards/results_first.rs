@@ -13,6 +13,7 @@ impl Model for ResultsFirst {
     fn chat(&self, request: &Request, on_text: OnText) -> Result<Reply> {
         let mut reply = self.0.chat(request, on_text)?;
 
+        // The two flags say what this reply has asked for, and the model has not seen yet.
         // `position` finds the first call for which the closure is true.
         let mut has_read = false;
         let mut has_calculated = false;
@@ -27,6 +28,8 @@ impl Model for ResultsFirst {
                 _ => false,
             }
         });
+
+        // The later calls go too, because they may depend on the guess. With no guess, all stay.
         reply.message.tool_calls.truncate(guess.unwrap_or(usize::MAX));
         Ok(reply)
     }

@@ -46,6 +46,8 @@ pub fn edited(old: &str, args: &Value) -> Result<String> {
     if quote.is_match_at(old, old.ceil_char_boundary(place.start() + step)) {
         return Err("`old_text` is in the file more than once. Quote more of the text".into());
     }
+
+    // All before and after the quote is copied, byte for byte.
     Ok([&old[..place.start()], &new_text, &old[place.end()..]].concat())
 }
 
@@ -54,6 +56,8 @@ pub fn pattern_for(quote: &str) -> Result<Regex> {
     if quote.is_empty() {
         return Err("`old_text` is empty. Read the file, and quote the text to change".into());
     }
+
+    // `escape` makes characters such as `.` and `*` stand for themselves.
     let pattern = regex::escape(&plain_line_ends(quote)).replace('\n', r"(?:\r\n|\n|\r)");
     Ok(Regex::new(&pattern).or(Err("`old_text` is too long. Change less at a time"))?)
 }

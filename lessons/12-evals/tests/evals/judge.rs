@@ -17,10 +17,15 @@ fn judged_at(path: &str, words: &'static str, with_image: bool) -> (Summary, Val
     let case = json!({"id": "a", "prompt": "Make a poster", "expected_contains": ["made"],
         "setup_files": [{"path": "same.txt", "content": "untouched"},
             {"path": "old", "content": ""}]});
-    let write = json!({"path": "art/words.png", "content": "Fresh sencha"});
+    let write = json!({"path": "words.txt", "content": "Fresh sencha"});
+    let disguise = json!({"source": "words.txt", "destination": "art/words.png"});
     let delete = json!({"path": "old"});
-    let model =
-        Scripted::new([call("write_file", write), call("delete_file", delete), say("I made it")]);
+    let model = Scripted::new([
+        call("write_file", write),
+        call("rename_file", disguise),
+        call("delete_file", delete),
+        say("I made it"),
+    ]);
     let mut eval = bench.eval(&[case], model.clone());
     eval.contenders = vec![Contender::new("plain", model, move |config, model| {
         fs::write(config.jail()?.root.join(".env"), "hidden")?;
