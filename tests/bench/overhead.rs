@@ -41,10 +41,10 @@ fn median(mut times: Vec<f64>) -> f64 {
 /// One curl process posts the very same three bodies, over one connection.
 fn beside_curl(folder: &Path) -> Result<()> {
     let server = Server::strict(|request| {
-        let write = json!({"action": "write", "filename": "result.txt", "content": "60"});
+        let write = json!({"path": "result.txt", "content": "60"});
         Response::reply(&match request.json()["messages"].as_array().map(Vec::len) {
             Some(2) => call("calculator", json!({"expression": "(12+8)*3"})),
-            Some(4) => call("file_io", write),
+            Some(4) => call("write_file", write),
             _ => say("Done."),
         })
     });
