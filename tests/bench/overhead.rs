@@ -101,9 +101,10 @@ fn step_cost(folder: &Path, saved: usize) -> Result<()> {
     let history = json!(turn.iter().cycle().take(saved).collect::<Vec<_>>()).to_string();
     let run = |calls: usize| -> Result<f64> {
         let server = Server::start(move |request| {
-            let more = request.body.matches("tool_call_id").count() < calls;
-            let sum = call("calculator", json!({"expression": "6*7"}));
-            Response::reply(&if more { sum } else { say("Done.") })
+            // Each sum differs, or the agent would stop a model that repeats itself.
+            let done = request.body.matches("tool_call_id").count();
+            let sum = call("calculator", json!({"expression": format!("6*{done}")}));
+            Response::reply(&if done < calls { sum } else { say("Done.") })
         });
         let mut times = Vec::new();
         for _ in 0..11 {
