@@ -31,7 +31,7 @@ pub fn read_task(words: &[String], stay: bool) -> Result<Option<String>> {
     // Reading without being asked could wait without end, so we only say it.
     // A script often connects the input to /dev/null, which needs no note.
     let is_null = std::fs::canonicalize("/dev/stdin").is_ok_and(|path| path.ends_with("null"));
-    if !stay && !stdin().is_terminal() && !is_null {
+    if !(stay || stdin().is_terminal() || (cfg!(unix) && is_null)) {
         show("Note", "piped input is not read. To add it to the task, put - after the task");
     }
     Ok(Some(task.join(" ")))

@@ -94,6 +94,7 @@ fn an_error_shows_how_an_accent_is_stored() {
 fn a_rename_may_change_only_letter_case() {
     let ws = Workspace::new();
     ws.write("menu.txt", "a");
-    ws.rename("menu.txt", "Menu.txt");
+    assert_has(&ws.rename("menu.txt", "menu.txt"), &["Error:", "exists"]);
+    assert_eq!(ws.rename("menu.txt", "Menu.txt"), "menu.txt: moved to Menu.txt");
     assert_eq!(ws.run("list_dir", json!({})), "Menu.txt");
 }

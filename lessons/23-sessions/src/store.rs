@@ -65,7 +65,8 @@ impl Store {
 
         // Every program that has the database open shares this lock.
         let users = Lock(files::append(&folder.join("sessions.lock"))?);
-        let is_alone = users.0.try_lock().is_ok() && users.0.unlock().is_ok();
+        let is_alone = users.0.try_lock().is_ok();
+        let _ = users.0.unlock(); // if this really fails, so does taking the shared lock below
         let path = folder.join("sessions.db");
         let refuse = |error| format!("{} was left as it is: {error}", path.display());
         let connection = database::open(&path, is_alone).map_err(refuse)?;

@@ -1,7 +1,7 @@
 //! Changing the disk. Each function says what it did, and none of them loses a file.
 
 use super::copies::keep;
-use super::read::{LARGEST_FILE, check_is_text};
+use super::read::{LARGEST_FILE, check_is_text, names};
 use crate::{Jail, Result, files};
 use std::fs::{self, File};
 use std::io::{Seek, Write};
@@ -69,7 +69,14 @@ fn lines(count: usize) -> String {
 pub fn rename(jail: &Jail, path: &Path, destination: &str) -> Result<String> {
     let target = target_of_move(jail, path, destination)?;
     fs::create_dir_all(target.parent().unwrap_or(&target))?;
-    fs::rename(path, &target)?;
+
+    // Only letter case differs. Some systems ignore such a rename, so we go by a third name.
+    let mut source = path.to_path_buf();
+    if target.exists() {
+        source = files::hidden_beside(path, "renaming");
+        fs::rename(path, &source)?;
+    }
+    fs::rename(source, &target)?;
     Ok(format!("moved to {}", jail.name_of(&target)))
 }
 
@@ -91,10 +98,13 @@ pub fn target_of_move(jail: &Jail, path: &Path, destination: &str) -> Result<Pat
         target = jail.resolve(&format!("./{}/{name}", jail.name_of(&target)))?;
     }
 
-    // On Windows and macOS, `A.txt` exists if `a.txt` does. That rename replaces nothing.
-    let same_letters = jail.name_of(path).to_lowercase() == jail.name_of(&target).to_lowercase();
-    let only_case_differs = same_letters && target != path && files::real_path(&target) == real;
-    if target.exists() && !only_case_differs {
+    // On Windows and macOS, `A.txt` exists if `a.txt` does. That rename replaces nothing,
+    // and we know it because the folder lists no `A.txt`.
+    let new_name = jail.name_of(&target);
+    let neighbours = names(jail, target.parent().unwrap_or(&jail.root)).unwrap_or_default();
+    let is_listed = neighbours.iter().any(|name| name.trim_end_matches('/') == new_name);
+    let same_letters = jail.name_of(path).to_lowercase() == new_name.to_lowercase();
+    if target.exists() && (is_listed || !same_letters) {
         return Err("the destination already exists. Use another name, or ask the user".into());
     }
     Ok(target)

@@ -9,7 +9,9 @@ use std::fs;
 #[test]
 fn a_session_works_in_the_given_folder_and_leaves_its_files_when_deleted() {
     let project = tempdir().unwrap();
-    let folder = project.path().canonicalize().unwrap();
+    // On Windows a canonical path starts with `\\?\`, which is not shown.
+    let folder = project.path().canonicalize().unwrap().display().to_string();
+    let folder = std::path::PathBuf::from(folder.trim_start_matches(r"\\?\"));
     fs::write(folder.join("hours.txt"), "9 to 5").unwrap();
     let api = Api::start_in(Some(project.path()), ModelSource::StandIn, &[]);
     assert_eq!(api.get("/capabilities")["server"]["workspace"], json!(folder));
