@@ -41,7 +41,8 @@ impl Model for Fit {
         // `lock` gives us the value, and `*` copies it out, so the lock is free again at once.
         let known_room = *self.room.lock().expect("no panic holds this lock");
         let mut room = known_room;
-        let mut sent = Request { messages: fit(&request.messages, room), ..request.clone() };
+        let messages = fit(&request.messages, room);
+        let mut sent = Request { messages, tools: request.tools.clone() };
 
         // Each pass sends less than the one before. `break` gives the loop its value.
         let mut reply = loop {
@@ -73,8 +74,8 @@ impl Model for Fit {
 pub fn fit(messages: &[Message], room: usize) -> Vec<Message> {
     let too_much = |messages: &[Message]| size(messages).saturating_sub(room);
 
-    // Usually everything fits.
-    if too_much(messages) == 0 {
+    // Usually the server has refused nothing, or else everything fits.
+    if room == usize::MAX || too_much(messages) == 0 {
         return messages.to_vec();
     }
     let (first, previous, current) = turn_starts(messages);

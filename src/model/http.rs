@@ -1,7 +1,7 @@
 //! HTTP: timeouts, proxies, certificates, and what a failed request means.
 
 use std::io::ErrorKind::{ConnectionReset, InvalidData, UnexpectedEof};
-use std::{env, fmt, net::IpAddr, time::Duration};
+use std::{env, fmt, net::IpAddr, sync::LazyLock, time::Duration};
 use ureq::Error::{BodyExceedsLimit, Http, Io, Rustls, StatusCode, Timeout, Tls};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Proxy, http::Uri};
@@ -14,7 +14,7 @@ pub fn http_client(url: &str, seconds: u32) -> ureq::Agent {
         .max_redirects(0) // a redirect would turn a POST into a GET
         .timeout_connect(Some(Duration::from_secs(10)))
         .timeout_global(Some(Duration::from_secs(seconds.into())))
-        .tls_config(TlsConfig::builder().root_certs(trusted_authorities()).build())
+        .tls_config(TlsConfig::builder().root_certs(AUTHORITIES.clone()).build())
         .proxy(proxy_for(url));
     setup.build().into()
 }
@@ -33,7 +33,8 @@ pub fn proxy_for(url: &str) -> Option<Proxy> {
 }
 
 /// As in curl, SSL_CERT_FILE replaces the usual list. With a bad file, nobody is trusted.
-fn trusted_authorities() -> RootCerts {
+/// Reading that file is slow, so `LazyLock` does it once, at the first use.
+static AUTHORITIES: LazyLock<RootCerts> = LazyLock::new(|| {
     let Some(path) = env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) else {
         return RootCerts::WebPki;
     };
@@ -46,7 +47,7 @@ fn trusted_authorities() -> RootCerts {
         }
     }
     RootCerts::new_with_certs(&certificates)
-}
+});
 
 /// The host in `url`, in lower case.
 pub fn host(url: &str) -> String {
