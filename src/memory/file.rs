@@ -11,7 +11,7 @@ pub struct MemoryFile {
     path: PathBuf,
     /// While we hold this open file, no other miniagent can use `path`.
     /// The system frees the lock however we exit.
-    _lock: File,
+    lock: File,
 }
 
 impl MemoryFile {
@@ -21,7 +21,7 @@ impl MemoryFile {
         let path = files::real_path(path);
         let lock = files::append(&files::hidden_beside(&path, "lock"))?;
         lock.try_lock().or(Err("another miniagent is using it"))?;
-        Ok(MemoryFile { path, _lock: lock })
+        Ok(MemoryFile { path, lock })
     }
 
     /// The saved messages, oldest first.
@@ -56,5 +56,7 @@ impl Drop for MemoryFile {
         if !self.path.exists() {
             let _ = fs::remove_file(files::hidden_beside(&self.path, "lock"));
         }
+        // Closing is not enough while a program that we are just starting has a copy of the file.
+        let _ = self.lock.unlock();
     }
 }

@@ -76,7 +76,9 @@ pub fn rename(jail: &Jail, path: &Path, destination: &str) -> Result<String> {
         source = files::hidden_beside(path, "renaming");
         fs::rename(path, &source)?;
     }
-    fs::rename(source, &target)?;
+
+    // If this step fails, the file gets its old name back.
+    fs::rename(&source, &target).inspect_err(|_| _ = fs::rename(&source, path))?;
     Ok(format!("moved to {}", jail.name_of(&target)))
 }
 
@@ -101,10 +103,10 @@ pub fn target_of_move(jail: &Jail, path: &Path, destination: &str) -> Result<Pat
     // On Windows and macOS, `A.txt` exists if `a.txt` does. That rename replaces nothing,
     // and we know it because the folder lists no `A.txt`.
     let new_name = jail.name_of(&target);
-    let neighbours = names(jail, target.parent().unwrap_or(&jail.root)).unwrap_or_default();
-    let is_listed = neighbours.iter().any(|name| name.trim_end_matches('/') == new_name);
+    let neighbours = || names(jail, target.parent().unwrap_or(&jail.root)).unwrap_or_default();
+    let is_listed = || neighbours().iter().any(|name| name.trim_end_matches('/') == new_name);
     let same_letters = jail.name_of(path).to_lowercase() == new_name.to_lowercase();
-    if target.exists() && (is_listed || !same_letters) {
+    if target.exists() && (!same_letters || is_listed()) {
         return Err("the destination already exists. Use another name, or ask the user".into());
     }
     Ok(target)
