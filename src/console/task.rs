@@ -1,7 +1,7 @@
 //! The task that a command line gives.
 
 use crate::{Result, console::show, files};
-use std::io::{IsTerminal, Read, stdin};
+use std::{fs::canonicalize, io::IsTerminal, io::Read, io::stdin};
 
 /// In bytes. This is more than most models can read at once.
 pub(crate) const LARGEST_INPUT: u64 = 1_000_000;
@@ -30,8 +30,8 @@ pub fn read_task(words: &[String], stay: bool) -> Result<Option<String>> {
 
     // Reading without being asked could wait without end, so we only say it.
     // A script often connects the input to /dev/null, which needs no note.
-    let is_null = std::fs::canonicalize("/dev/stdin").is_ok_and(|path| path.ends_with("null"));
-    if !(stay || stdin().is_terminal() || (cfg!(unix) && is_null)) {
+    let is_null = cfg!(unix) && canonicalize("/dev/stdin").is_ok_and(|to| to.ends_with("null"));
+    if !stay && !stdin().is_terminal() && !is_null {
         show("Note", "piped input is not read. To add it to the task, put - after the task");
     }
     Ok(Some(task.join(" ")))
