@@ -1,6 +1,7 @@
 //! The command line: from options such as `--only` to an eval, and from its result to the screen.
 
 use crate::scripts::{data, player};
+use lesson_common::files::unused_path;
 use lesson_evals::{Contender, Dataset, Eval, Judge, Summary};
 use lesson_kit::Lesson;
 use lesson_text_react::TextReact;
@@ -38,7 +39,7 @@ pub fn live(lesson: &Lesson, suite: Suite) -> Result<u8> {
         return Err("an eval's tasks come from its dataset. Use --only or --dataset".into());
     }
     let eval = from_options(lesson, suite, lesson.client()?)?;
-    let folder = Eval::next_folder(&lesson.folder);
+    let folder = unused_path(&lesson.folder, "run", "");
     show("Run", &folder.to_string_lossy());
 
     let summary = match eval.run(&folder, |line| show("Eval", line)) {
@@ -66,7 +67,7 @@ pub fn scripted(lesson: &Lesson, suite: Suite) -> Result<()> {
 }
 
 pub fn run_scripted(lesson: &Lesson, eval: Eval) -> Result<()> {
-    let folder = Eval::next_folder(&lesson.kept_folder()?);
+    let folder = unused_path(&lesson.kept_folder()?, "run", "");
     print(&eval.run(&folder, |line| show("Eval", line))?);
     show("Run", &format!("{} (a script's scores, not a model's)", folder.display()));
     Ok(())

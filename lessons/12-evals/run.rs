@@ -5,6 +5,7 @@
 mod learner;
 mod refunds;
 
+use lesson_common::files::unused_path;
 use lesson_evals::{Contender, Eval};
 use lesson_kit::Lesson;
 use miniagent::console::{report, show};
@@ -29,7 +30,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
     let mut eval = eval(lesson, vec![contender])?;
     eval.repeats = 3;
 
-    let folder = Eval::next_folder(&lesson.folder);
+    let folder = unused_path(&lesson.folder, "run", "");
     show("Run", &folder.to_string_lossy());
     let outcome = match eval.run(&folder, |line| show("Eval", line)) {
         Ok(summary) => Outcome::Answered(summary.to_string()),

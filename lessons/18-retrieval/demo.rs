@@ -21,8 +21,10 @@ fn add_tools(lesson: &Lesson, tools: &mut Registry) -> Result<()> {
         course::copy_pages(&jail.root)?;
     }
 
-    let file = lesson.folder.join("embeddings.jsonl");
-    let embedder = Embedder::from_config(&lesson.config)?.map(|embedder| embedder.keep_in(&file));
+    let mut embedder = Embedder::from_config(&lesson.config)?;
+    if let Some(embedder) = &mut embedder {
+        embedder.file = Some(lesson.folder.join("embeddings.jsonl"));
+    }
     lesson_retrieval::add_tools(tools, &jail, embedder);
     Ok(())
 }

@@ -29,8 +29,7 @@ fn main() -> ExitCode {
 }
 
 fn live(lesson: &Lesson) -> Result<u8> {
-    let options =
-        Options::from_flags(|flag| lesson.value(flag), lesson.task.clone(), &lesson.folder)?;
+    let options = Options::new(lesson.given.clone(), lesson.task.clone(), &lesson.folder)?;
     // `lesson.config` always has a FILE_BASE_DIR. Only the user's own setting counts.
     let config = Config::load()?;
     let parts = Parts::new(&config, None, &options.data, show)?;

@@ -5,6 +5,7 @@
 //! The server is a process of its own, so that its memory can be read. This process plays both the
 //! model and the clients, so one clock times each delta from its writing to its reading.
 
+use lesson_common::command_line;
 use lesson_http_api::{ModelSource, Options, Server};
 use lesson_kit::{offline_config, tempdir};
 use lesson_sessions::{SessionId, Store};
@@ -26,13 +27,12 @@ const TOKEN: &str = "a-token-for-this-benchmark";
 static CLOCK: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 fn main() -> Result<()> {
-    let arguments: Vec<String> = env::args().skip(1).collect();
-    if let [mode, data, model] = &arguments[..]
-        && mode == "--serve"
-    {
+    let (flags, words) =
+        command_line::read(&[("--serve DATA", "be the server; the word is its model")])?;
+    if let (Some(data), [model]) = (flags.get("--serve"), &words[..]) {
         return serve(Path::new(data), model);
     }
-    let number = |place: usize, default| match arguments.get(place).map(|text| text.parse()) {
+    let number = |place: usize, default| match words.get(place).map(|text| text.parse()) {
         None => Ok(default),
         Some(Ok(number @ 1..)) => Ok(number),
         _ => Err("give SESSIONS and DELTAS as whole numbers above 0"),

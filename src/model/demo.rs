@@ -50,12 +50,12 @@ impl Model for DemoModel {
 }
 
 /// A reply in words. The loop takes it as the answer.
-fn say(text: &str) -> Reply {
+pub fn say(text: &str) -> Reply {
     Reply::new(Message::new(Role::Assistant, text))
 }
 
 /// A reply with one tool call. The loop runs the call, and asks again.
-fn call(name: &str, arguments: Value) -> Reply {
+pub fn call(name: &str, arguments: Value) -> Reply {
     let mut reply = say("");
     reply.message.tool_calls.push(ToolCall::new(name, arguments));
     reply

@@ -13,7 +13,7 @@ const EXAMPLE: &str = include_str!("../../.env.example");
 const SETTING: &str = r"(?m)^[ \t]*(?:export +)?(?<name>[A-Za-z0-9_]+)(?: *= *'[^']*')?(?<rest>.*)";
 
 /// The settings in a file. A missing file has none.
-pub fn read(path: &Path) -> Result<Config> {
+pub(super) fn read(path: &Path) -> Result<Config> {
     let mut config = Config::default();
     if !path.is_file() {
         return Ok(config);
@@ -57,7 +57,7 @@ pub fn users_file() -> PathBuf {
 
 /// A server gets the key, and every file that the model reads. So a server that only
 /// the `folder`'s .env names may have only that file's key, and only that folder.
-pub fn limit_unknown_servers(folder: &Config, config: &mut Config) -> Result<()> {
+pub(super) fn limit_unknown_servers(folder: &Config, config: &mut Config) -> Result<()> {
     // Only one of the two model addresses is ever used.
     let is_remote = config.choice("LLM_MODE", &["local", "remote"])? == "remote";
     let unused = if is_remote { "LLM_LOCAL_URL" } else { "LLM_REMOTE_URL" };

@@ -1,6 +1,6 @@
 //! The settings: names and values, and the checks on them.
 
-mod dotenv;
+pub mod dotenv;
 
 use crate::{Jail, Result, files};
 use std::{collections::HashMap, path::Path};

@@ -4,7 +4,7 @@ use crate::question::{Answer, NOBODY, Question, REFUSED, REFUSED_BECAUSE, Subage
 use crate::recheck::{Permits, Recheck};
 use crate::terminal::ask_at_terminal;
 use lesson_common::lock;
-use miniagent::{Agent, Event, Hook, Result, ToolCall};
+use miniagent::{Agent, Event, Hook, Result, ToolCall, executor::Sequential};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
@@ -32,7 +32,7 @@ impl Hook for Approval {
         }
 
         let mut question = self.question(call);
-        if self.is_always_allowed(call) {
+        if question.is_always_allowed() {
             self.permits.grant(question, true);
             return Ok(None);
         }
@@ -56,7 +56,8 @@ impl Hook for Approval {
                 if answer == Answer::Always {
                     lock(&self.always).insert(call.function.name.clone());
                 }
-                self.permits.grant(question, self.is_always_allowed(call));
+                let needs_always = question.is_always_allowed();
+                self.permits.grant(question, needs_always);
                 return Ok(None);
             }
             question.is_asked_again = true;
@@ -90,7 +91,7 @@ impl Approval {
     /// Asks the person at the terminal. If input is a pipe or a file, there is nobody to ask.
     pub fn terminal() -> Approval {
         Approval::new(|question| match question.subagent {
-            // It could take a line that was meant as a task. Lesson 22 shares the keyboard safely.
+            // It could take a line that was meant as a task. Lesson 23 shares the keyboard safely.
             Some(_) => Ok(Answer::Nobody),
             None => ask_at_terminal(question),
         })
@@ -110,10 +111,6 @@ impl Approval {
         !self.approve_all && !lock(&self.exempt).contains(&call.function.name)
     }
 
-    fn is_always_allowed(&self, call: &ToolCall) -> bool {
-        lock(&self.always).contains(&call.function.name)
-    }
-
     fn question(&self, call: &ToolCall) -> Question {
         Question {
             call: call.clone(),
@@ -129,7 +126,7 @@ impl Approval {
 impl Approval {
     /// Whether this call, if it writes, would be put to a person.
     pub fn would_ask(&self, call: &ToolCall) -> bool {
-        self.needs_approval(call) && !self.is_always_allowed(call)
+        self.needs_approval(call) && !self.question(call).is_always_allowed()
     }
 
     /// The tools that were answered with "always", in alphabetical order.
@@ -149,7 +146,8 @@ impl Approval {
 
     /// The same rule for a subagent. Its questions carry its name.
     pub fn for_subagent(&self, subagent: Subagent) -> Approval {
-        Approval { subagent: Some(subagent), permits: self.permits.fresh(), ..self.clone() }
+        let permits = Permits::new(self.permits.diff.clone()); // its calls may have the same ids
+        Approval { subagent: Some(subagent), permits, ..self.clone() }
     }
 
     /// `diff` fills in [`Question::diff`]. Its `Err` is why the tool would refuse the call.
@@ -157,11 +155,12 @@ impl Approval {
         self,
         diff: impl Fn(&Question) -> Result<Option<String>> + Send + Sync + 'static,
     ) -> Approval {
-        Approval { permits: Permits::new(Arc::new(diff)), ..self }
+        Approval { permits: Permits::new(Some(Arc::new(diff))), ..self }
     }
 
     /// Makes `agent` check each yes again just before the call runs. Choose its executor first.
     pub fn recheck_in(&self, agent: &mut Agent) {
-        Recheck::wrap(agent, self.permits.clone());
+        let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
+        agent.executor = Box::new(Recheck { inner, permits: self.permits.clone() });
     }
 }

@@ -56,7 +56,7 @@ impl Question {
         self.subagent.as_ref().is_some_and(|subagent| subagent.stop.is_stopped())
     }
 
-    /// True if, while this question waited, the person answered "always" for the same tool.
+    /// True if the person has answered "always" for the same tool, perhaps while this waited.
     pub fn is_always_allowed(&self) -> bool {
         lock(&self.always).contains(&self.call.function.name)
     }

@@ -3,7 +3,7 @@
 
 use crate::question::Question;
 use lesson_common::lock;
-use miniagent::{Agent, Executor, Observation, Registry, Result, ToolCall, executor::Sequential};
+use miniagent::{Executor, Observation, Registry, Result, ToolCall};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +18,7 @@ type Diff = dyn Fn(&Question) -> Result<Option<String>> + Send + Sync;
 /// What has been approved in one agent's current step.
 #[derive(Clone, Default)]
 pub struct Permits {
-    diff: Option<Arc<Diff>>,
+    pub diff: Option<Arc<Diff>>,
     by_call_id: Arc<Mutex<HashMap<String, Permit>>>,
 }
 
@@ -28,13 +28,8 @@ struct Permit {
 }
 
 impl Permits {
-    pub fn new(diff: Arc<Diff>) -> Permits {
-        Permits { diff: Some(diff), ..Permits::default() }
-    }
-
-    /// An empty list for another agent, whose calls may have the same ids.
-    pub fn fresh(&self) -> Permits {
-        Permits { diff: self.diff.clone(), ..Permits::default() }
+    pub fn new(diff: Option<Arc<Diff>>) -> Permits {
+        Permits { diff, ..Permits::default() }
     }
 
     pub fn grant(&self, question: Question, needs_always: bool) {
@@ -82,15 +77,8 @@ fn changed_lines(diff: &str) -> Vec<&str> {
 }
 
 pub struct Recheck {
-    inner: Box<dyn Executor>,
-    permits: Permits,
-}
-
-impl Recheck {
-    pub fn wrap(agent: &mut Agent, permits: Permits) {
-        let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
-        agent.executor = Box::new(Recheck { inner, permits });
-    }
+    pub inner: Box<dyn Executor>,
+    pub permits: Permits,
 }
 
 impl Executor for Recheck {

@@ -1,7 +1,7 @@
 //! A trace as Markdown, to paste into a bug report. Traced text is always in a code block.
 
 use crate::rows::Row;
-use miniagent::console::harmless;
+use lesson_common::marks::fenced;
 
 pub fn document(caption: &str, rows: &[Row]) -> String {
     let mut text = format!("# Trace\n\n{}", fenced(caption));
@@ -24,11 +24,4 @@ pub fn document(caption: &str, rows: &[Row]) -> String {
         }
     }
     text
-}
-
-/// The fence is longer than any run of backticks inside, so the text cannot close it.
-fn fenced(text: &str) -> String {
-    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}\n\n", harmless(text))
 }

@@ -1,9 +1,10 @@
 //! The reader: a trace file back in memory, its totals, and the ways to show it.
 
 use crate::{Entry, Record, html, markdown, rows::rows, rows::shorten};
+use lesson_common::files::read_bytes;
 use miniagent::{Result, Usage, console::harmless, files};
 use serde::{Deserialize, Serialize};
-use std::{fmt, fs, path::Path, path::PathBuf};
+use std::{fmt, path::Path, path::PathBuf};
 
 /// Thousands of calls with long conversations. A browser would not open the page of a larger one.
 const LARGEST_FILE: u64 = 200_000_000;
@@ -30,7 +31,7 @@ pub struct Totals {
 
 impl Recording {
     pub fn open(path: &Path) -> Result<Recording> {
-        let recording = read(path).and_then(|bytes| Recording::parse(&bytes));
+        let recording = read_bytes(path, LARGEST_FILE).and_then(|bytes| Recording::parse(&bytes));
         Ok(recording.map_err(|error| format!("cannot open {}: {error}", path.display()))?)
     }
 
@@ -130,12 +131,4 @@ impl fmt::Display for Totals {
         }
         Ok(())
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    files::check_is_file(path)?;
-    if fs::metadata(path)?.len() > LARGEST_FILE {
-        return Err("it is over 200 MB. Split it by lines".into());
-    }
-    Ok(fs::read(path)?)
 }

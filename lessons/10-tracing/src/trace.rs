@@ -2,7 +2,7 @@
 //! A model wrapper sees every request, and a hook sees the tools.
 
 use crate::{Entry, Record, Secrets, ending};
-use lesson_common::lock;
+use lesson_common::{files::unused_path, lock};
 use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Role};
 use miniagent::{console::show, files, json};
 use std::fs::File;
@@ -48,11 +48,7 @@ impl Trace {
 
     /// Starts `trace-1.jsonl` in `folder`, or the first number that is free.
     pub fn create_in(folder: &Path, config: &Config) -> Result<Trace> {
-        let mut number = 1;
-        while folder.join(format!("trace-{number}.jsonl")).exists() {
-            number += 1;
-        }
-        Trace::create(&folder.join(format!("trace-{number}.jsonl")), config)
+        Trace::create(&unused_path(folder, "trace", ".jsonl"), config)
     }
 
     pub fn path(&self) -> &Path {

@@ -4,7 +4,7 @@ use crate::clock::{Clock, Working};
 use crate::{Limits, Spent, report};
 use lesson_common::tokens::{estimate_request, estimate_text, reported_usage, usage_of};
 use lesson_common::{interruptible, lock};
-use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Usage};
+use miniagent::{Agent, Config, Event, Hook, Model, OnText, Reply, Request, Result, Stop, Usage};
 use std::sync::{Arc, Mutex};
 
 /// Clones are the same budget. The default has no limits, and only counts.
@@ -13,6 +13,7 @@ pub struct Budget {
     limits: Limits,
     spent: Arc<Mutex<Spent>>,
     clock: Clock,
+    watcher: Option<Arc<dyn Fn(Usage, bool) + Send + Sync>>,
 }
 
 impl Budget {
@@ -27,6 +28,11 @@ impl Budget {
     /// A budget with the limits in the settings. See [`Limits::from_config`].
     pub fn from_config(config: &Config) -> Result<Budget> {
         Budget::new(Limits::from_config(config)?)
+    }
+
+    /// A budget with no limits. It tells `watcher` what each call cost, and if that is an estimate.
+    pub fn watched_by(watcher: impl Fn(Usage, bool) + Send + Sync + 'static) -> Budget {
+        Budget { watcher: Some(Arc::new(watcher)), ..Budget::default() }
     }
 
     /// Wraps the agent's model in [`Budgeted`], and adds a hook that keeps the clock running
@@ -46,10 +52,9 @@ impl Budget {
     /// Ends the run with a `Stop` if any limit has been reached.
     fn check(&self, request: &Request) -> Result<()> {
         let spent = self.spent();
-        match self.limits.reached_by(&spent) {
-            Some(limit) => Err(report::stop(&limit, &spent, &report::progress(request))),
-            None => Ok(()),
-        }
+        let Some(limit) = self.limits.reached_by(&spent) else { return Ok(()) };
+        let text = format!("reached {limit}.\nSpent: {spent}\n{}", report::progress(request));
+        Err(Stop(text.trim_end().to_string()).into())
     }
 
     fn charge(&self, usage: Usage, estimated: bool) {
@@ -58,6 +63,9 @@ impl Budget {
         spent.calls += 1;
         if estimated {
             spent.estimated_calls += 1;
+        }
+        if let Some(watcher) = &self.watcher {
+            watcher(usage, estimated);
         }
     }
 }
@@ -87,7 +95,8 @@ impl Model for Budgeted {
 
         // A refused call is free. One that was interrupted, or that we stopped waiting for, is not.
         let too_late = self.budget.limits.out_of_time(self.budget.clock.elapsed()).is_some();
-        if too_late || !streamed.is_empty() {
+        let was_stopped = result.as_ref().is_err_and(|error| error.is::<Stop>());
+        if too_late || was_stopped || !streamed.is_empty() {
             let prompt_tokens = estimate_request(request);
             let completion_tokens = estimate_text(&streamed);
             self.budget.charge(Usage { prompt_tokens, completion_tokens }, true);

@@ -1,6 +1,6 @@
 //! What a run has spent and what it did, for a person to read.
 
-use miniagent::{Error, Request, Role, Stop, Usage, executor::clip};
+use miniagent::{Request, Role, Usage, executor::clip};
 use std::{fmt, time::Duration};
 
 /// It prints as one line.
@@ -37,12 +37,6 @@ impl fmt::Display for Spent {
         }
         Ok(())
     }
-}
-
-/// The error that ends a run at `limit`.
-pub(crate) fn stop(limit: &str, spent: &Spent, progress: &str) -> Error {
-    let text = format!("reached {limit}.\nSpent: {spent}\n{progress}");
-    Stop(text.trim_end().to_string()).into()
 }
 
 /// A line for each call since the user last spoke, with its result.

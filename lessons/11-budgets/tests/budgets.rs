@@ -172,3 +172,15 @@ fn a_bad_setting_is_refused_by_name() {
         assert!(error.contains(name), "{error}");
     }
 }
+
+#[test]
+fn a_call_that_is_stopped_before_its_first_word_is_charged_and_the_watcher_hears_of_it() {
+    let (sender, heard) = std::sync::mpsc::channel();
+    let budget =
+        Budget::watched_by(move |usage, is_estimate| sender.send((usage, is_estimate)).unwrap());
+    let model = Scripted::from_fn(|_| Err(miniagent::Stop("interrupted".into()).into()));
+    assert!(Budgeted::new(model, budget.clone()).ask(hello()).is_err());
+
+    assert!(budget.spent().usage.prompt_tokens > 0);
+    assert_eq!(heard.try_iter().collect::<Vec<_>>(), [(budget.spent().usage, true)]);
+}

@@ -27,8 +27,9 @@ pub struct Verdict {
 }
 
 pub struct Judge {
-    pub(crate) name: String,
-    /// You can wrap it like any model, for example in a budget or a trace.
+    /// For the run's settings.
+    pub name: String,
+    /// Any model can judge, but only the one from [`Judge::new`] is shown images.
     pub model: Arc<dyn Model>,
 }
 
@@ -43,12 +44,7 @@ impl Judge {
         let client = Client::new(&own)?;
         let name = client.model.clone();
         let model = guards::around(Arc::new(Vision(client)), Box::new(show));
-        Ok(Judge::with_model(&name, model))
-    }
-
-    /// Any model as the judge, with a `name` for the run's settings. It is not shown images.
-    pub fn with_model(name: &str, model: Arc<dyn Model>) -> Judge {
-        Judge { name: name.to_string(), model }
+        Ok(Judge { name, model })
     }
 
     pub(crate) fn grade(&self, task: &str, answer: &str, before: &Snapshot) -> Verdict {
@@ -72,12 +68,12 @@ impl Judge {
 
 /// Each text is inside JSON, so that no file can pretend to be our own words.
 fn evidence(task: &str, answer: &str, before: &Snapshot) -> Message {
-    let changes = before.changes();
+    let (written, deleted) = before.changes();
     let mut lines = vec![json!({"task": task, "answer": answer}).to_string()];
     let mut images = Vec::new();
 
-    for name in changes.written.iter().take(MOST_FILES) {
-        let path = before.root.join(name);
+    for name in written.iter().take(MOST_FILES) {
+        let path = before.jail.root.join(name);
         let content = if let Some(url) = image_url(&path) {
             images.push(url);
             format!("(image number {})", images.len())
@@ -87,12 +83,11 @@ fn evidence(task: &str, answer: &str, before: &Snapshot) -> Message {
                 Err(error) => format!("(not shown: {error})"),
             }
         };
-        lines.push(json!({"file": name.to_string_lossy(), "content": content}).to_string());
+        lines.push(json!({"file": name, "content": content}).to_string());
     }
 
-    let made = changes.written.len();
+    let made = written.len();
     let left_out = made.saturating_sub(MOST_FILES);
-    let deleted: Vec<_> = changes.deleted.iter().map(|name| name.to_string_lossy()).collect();
     let totals = json!({"files_made": made, "not_shown": left_out, "files_deleted": deleted});
     lines.push(totals.to_string());
 

@@ -2,8 +2,11 @@
 
 use crate::numbers::{has, mentions};
 use crate::{Case, ExpectedFile};
-use miniagent::{Registry, Result, files};
+use miniagent::{Registry, Result, files, tools::files::read::plain_line_ends};
 use std::path::Path;
+
+const FILE_TOOLS: &str =
+    "read_file list_dir write_file edit_file append_file rename_file delete_file mkdir";
 
 /// A case that expects a tool which the agent lacks is our mistake, and not the model's.
 pub fn missing_tools(case: &Case, tools: &Registry) -> Vec<String> {
@@ -47,25 +50,16 @@ pub fn failures(
     failures
 }
 
-/// Stored datasets name tools as they were called then. Each row has such a name, and the tools
-/// that do its work.
-const FORMER_NAMES: [(&str, &[&str]); 3] =
-    [("file_io", &FILE_TOOLS), ("list_folder", &["list_dir"]), ("search", &["web_search"])];
-const FILE_TOOLS: [&str; 8] = [
-    "read_file",
-    "list_dir",
-    "write_file",
-    "edit_file",
-    "append_file",
-    "rename_file",
-    "delete_file",
-    "mkdir",
-];
-
+/// Stored datasets name tools as they were called then. Such a name stands for the tools that do
+/// its work now.
 fn counts_as(called: &str, expected: &str) -> bool {
-    let was_renamed =
-        |(former, now): &(&str, &[&str])| *former == expected && now.contains(&called);
-    called == expected || FORMER_NAMES.iter().any(was_renamed)
+    let now = match expected {
+        "file_io" => FILE_TOOLS,
+        "list_folder" => "list_dir",
+        "search" => "web_search",
+        _ => expected,
+    };
+    called == expected || now.split(' ').any(|tool| tool == called)
 }
 
 fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {
@@ -96,17 +90,17 @@ fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {
     check_content(expected, &files::read_text(&path, 10_000_000)?)
 }
 
-/// The two kinds of line ending count as the same.
+/// All kinds of line ending count as the same.
 fn check_content(expected: &ExpectedFile, text: &str) -> Result<()> {
-    let text = text.replace("\r\n", "\n");
+    let text = plain_line_ends(text);
 
     for wanted in &expected.content_contains {
-        if !has(&text, &wanted.replace("\r\n", "\n")) {
+        if !has(&text, &plain_line_ends(wanted)) {
             return Err(format!("it lacks {wanted:?}").into());
         }
     }
     for unwanted in &expected.content_lacks {
-        if has(&text, &unwanted.replace("\r\n", "\n")) {
+        if has(&text, &plain_line_ends(unwanted)) {
             return Err(format!("it has {unwanted:?}").into());
         }
     }

@@ -3,8 +3,8 @@
 use crate::{Attempt, Case, Contender, Dataset, Judge, Summary};
 use crate::{case::inside, changes::Snapshot, dataset::category, folder, rules};
 use lesson_tracing::{Entry, Recording, Trace, ending};
-use miniagent::{Config, Result, json};
-use std::{path::Path, path::PathBuf, time::Instant};
+use miniagent::{Config, Jail, Result, json};
+use std::{path::Path, time::Instant};
 
 /// After this many attempts in a row with no reply at all, we take the server to be down.
 const SILENT_ATTEMPTS: usize = 3;
@@ -22,15 +22,6 @@ pub struct Eval {
 impl Eval {
     pub fn new(dataset: Dataset, config: &Config, contenders: Vec<Contender>) -> Eval {
         Eval { dataset, contenders, repeats: 1, judge: None, config: config.clone() }
-    }
-
-    /// The first of `run-1`, `run-2`… that is not yet in `parent`.
-    pub fn next_folder(parent: &Path) -> PathBuf {
-        let mut number = 1;
-        while parent.join(format!("run-{number}")).exists() {
-            number += 1;
-        }
-        parent.join(format!("run-{number}"))
     }
 
     /// The contenders' names. Each becomes the name of a folder.
@@ -56,8 +47,8 @@ impl Eval {
         folder::create(folder, &self.dataset, settings, &self.config)?;
 
         let total = self.dataset.cases().len() * self.contenders.len() * self.repeats as usize;
-        let model = self.config.get("LLM_MODEL").unwrap_or("not named");
-        let mut summary = Summary::new(model, total);
+        let model = self.config.get("LLM_MODEL").unwrap_or("not named").to_string();
+        let mut summary = Summary { version: 1, model, planned: total, attempts: Vec::new() };
         let mut silent = 0;
 
         // Contenders take turns, so a server that slows down in the evening slows them all.
@@ -95,7 +86,7 @@ impl Eval {
         // Set up: new files, a new trace and a new agent.
         let workspace = folder.join("workspace");
         self.dataset.set_up(case, &workspace)?;
-        let before = Snapshot::of(&workspace);
+        let before = Snapshot::of(&Jail::new(&workspace)?);
         let trace = Trace::create(&folder.join("trace.jsonl"), &self.config)?;
         let mut agent = contender.fresh_agent(&self.config, &workspace, &trace)?;
         let mut failures = rules::missing_tools(case, &agent.tools);

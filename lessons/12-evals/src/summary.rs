@@ -40,10 +40,6 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn new(model: &str, planned: usize) -> Summary {
-        Summary { version: 1, model: model.to_string(), planned, attempts: Vec::new() }
-    }
-
     /// Reads the summary of an earlier run.
     pub fn open(folder: &Path) -> Result<Summary> {
         let path = folder.join("summary.json");

@@ -3,9 +3,10 @@
 
 use crate::changes::LARGEST_FILE;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use lesson_common::files::read_bytes;
 use miniagent::model::{client::Client, decode::decode};
 use miniagent::{Model, OnText, Reply, Request, Result, json};
-use std::{fs, path::Path};
+use std::path::Path;
 
 /// The key in `extra` for a list of `data:` addresses.
 pub(crate) const IMAGES: &str = "miniagent_images";
@@ -43,11 +44,7 @@ impl Model for Vision {
 /// The file as a `data:` address, if it is an image.
 /// The first bytes decide, and not the name: an agent can write words into `chart.png`.
 pub(crate) fn image_url(path: &Path) -> Option<String> {
-    if path.metadata().ok()?.len() > LARGEST_FILE {
-        return None;
-    }
-
-    let bytes = fs::read(path).ok()?;
+    let bytes = read_bytes(path, LARGEST_FILE).ok()?;
     let kind = match bytes[..] {
         [0x89, b'P', b'N', b'G', ..] => "png",
         [0xff, 0xd8, 0xff, ..] => "jpeg",

@@ -35,37 +35,28 @@ fn shortened(before: &str, after: &str) -> (String, String) {
     }
 
     let deadline = Some(Instant::now() + PATIENCE);
-    let (old_bytes, new_bytes) = (before.as_bytes(), after.as_bytes());
-    let (mut old, mut new) = (Vec::new(), Vec::new());
-    for part in capture_diff_slices_deadline(Algorithm::Myers, old_bytes, new_bytes, deadline) {
+    let (before, after) = (Vec::from_iter(before.chars()), Vec::from_iter(after.chars()));
+    let (mut old, mut new) = (String::new(), String::new());
+    for part in capture_diff_slices_deadline(Algorithm::Myers, &before, &after, deadline) {
         let (tag, old_range, new_range) = part.as_tag_tuple();
         if tag == DiffTag::Equal {
-            let same = without_middles(&old_bytes[old_range]);
-            old.extend(&same);
-            new.extend(&same);
+            let text = String::from_iter(&before[old_range]);
+            let same: String = text.split_inclusive('\n').map(without_middle).collect();
+            old += &same;
+            new += &same;
         } else {
-            old.extend(&old_bytes[old_range]);
-            new.extend(&new_bytes[new_range]);
+            old.extend(&before[old_range]);
+            new.extend(&after[new_range]);
         }
     }
-    (String::from_utf8_lossy(&old).into_owned(), String::from_utf8_lossy(&new).into_owned())
+    (old, new)
 }
 
-fn without_middles(text: &[u8]) -> Vec<u8> {
-    let mut kept = Vec::new();
-    for line in text.split_inclusive(|byte| *byte == b'\n') {
-        if line.len() <= 3 * NEARBY {
-            kept.extend(line);
-            continue;
-        }
-
-        // In UTF-8, these bytes continue a character. We must not cut before one.
-        let cut = |near| (near..line.len()).find(|&place| !(0x80..0xC0).contains(&line[place]));
-        let start = cut(NEARBY).unwrap_or(NEARBY);
-        let end = cut(line.len() - NEARBY).unwrap_or(line.len());
-        kept.extend(&line[..start]);
-        kept.extend(format!("[… {} unchanged bytes …]", end - start).bytes());
-        kept.extend(&line[end..]);
+fn without_middle(line: &str) -> String {
+    if line.len() <= 3 * NEARBY {
+        return line.to_string();
     }
-    kept
+    let start = line.ceil_char_boundary(NEARBY);
+    let end = line.ceil_char_boundary(line.len() - NEARBY);
+    format!("{}[… {} unchanged bytes …]{}", &line[..start], end - start, &line[end..])
 }

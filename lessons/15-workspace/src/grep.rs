@@ -1,14 +1,15 @@
 //! `grep`: search inside files, on every core. It names what it did not search.
 
 use crate::find::{ROOM_FOR_NOTES, Search, note};
-use crate::read::{SAVE_AS_UTF8, text_of};
 use crate::workspace::Workspace;
 use lesson_common::args::{flag, optional_text};
+use lesson_common::files::{SAVE_AS_UTF8, read_text};
 use lesson_common::{paging::page, walk::Entry};
-use miniagent::tools::files::read::check_is_text;
+use miniagent::tools::files::read::{LARGEST_FILE, check_is_text};
 use miniagent::{Result, Value, executor::clip, json, tool::text_arg};
+use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use std::thread;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const MODES: [&str; 3] = ["content", "files_with_matches", "count"];
 /// One line of a minified file could fill the page, so only this much is shown around a match.
@@ -27,13 +28,6 @@ pub fn spec() -> Value {
             "offset": {"type": "integer"}}}})
 }
 
-#[derive(Default)]
-struct Found {
-    lines: Vec<String>,
-    skipped: Vec<String>,
-    not_utf8: Vec<String>,
-}
-
 pub fn grep(workspace: &Workspace, args: &Value) -> Result<String> {
     let regex = regex(args)?;
     let mode = optional_text(args, "output_mode")?.unwrap_or(MODES[0].to_string());
@@ -43,19 +37,31 @@ pub fn grep(workspace: &Workspace, args: &Value) -> Result<String> {
     let glob = optional_text(args, "glob")?.unwrap_or("*".to_string());
     let files = Search::new(workspace, args)?.only(&glob)?;
 
-    let mut all = Found::default();
-    for share in search_all(&files.found, &regex, &mode)? {
-        all.lines.extend(share.lines);
-        all.skipped.extend(share.skipped);
-        all.not_utf8.extend(share.not_utf8);
+    // rayon shares the files among the cores. Each gets a copy of the regex, so that none waits.
+    let total = AtomicUsize::new(0);
+    let search_one = |regex: &mut Regex, file| search(file, regex, &mode, &total);
+    let results: Vec<_> = files.found.par_iter().map_with(regex, search_one).collect();
+    if total.into_inner() > MAX_LINES {
+        return Err("too many lines match. Narrow the `pattern` or the `path`".into());
     }
 
-    let mut text = page(all.lines, args, workspace.cap.saturating_sub(ROOM_FOR_NOTES))?;
-    if text.is_empty() {
-        text = format!("No matches in {} file(s).", files.found.len() - all.skipped.len());
+    let (mut lines, mut skipped, mut not_utf8) = (Vec::new(), Vec::new(), Vec::new());
+    for (Entry { name, .. }, result) in files.found.iter().zip(results) {
+        match result {
+            Ok((found, has_bad_bytes)) => {
+                lines.extend(found);
+                not_utf8.extend(has_bad_bytes.then(|| name.clone()));
+            }
+            Err(error) => skipped.push(format!("{name} ({error})")),
+        }
     }
-    text += &note("Not searched", &[files.left_out, all.skipped].concat());
-    Ok(text + &note(&format!("Only ASCII was searched. {SAVE_AS_UTF8}"), &all.not_utf8))
+
+    let mut text = page(lines, args, workspace.cap.saturating_sub(ROOM_FOR_NOTES))?;
+    if text.is_empty() {
+        text = format!("No matches in {} file(s).", files.found.len() - skipped.len());
+    }
+    text += &note("Not searched", &[files.left_out, skipped].concat());
+    Ok(text + &note(&format!("Only ASCII was searched. {SAVE_AS_UTF8}"), &not_utf8))
 }
 
 fn regex(args: &Value) -> Result<Regex> {
@@ -66,51 +72,28 @@ fn regex(args: &Value) -> Result<Regex> {
     Ok(builder.build().map_err(|error| format!("{error}\n{advice}"))?)
 }
 
-/// Each core takes an equal share of the files.
-fn search_all(files: &[Entry], regex: &Regex, mode: &str) -> Result<Vec<Found>> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for share in files.chunks(files.len().div_ceil(cores).max(1)) {
-            let regex = regex.clone(); // a regex has scratch space, which threads would wait for
-            workers.push(scope.spawn(move || search(share, &regex, mode)));
-        }
-        workers.into_iter().map(|worker| worker.join().expect("a search panicked")).collect()
-    })
-}
+/// One file's part of the result, and whether it had bad bytes. `total` counts the lines of all.
+fn search(
+    file: &Entry,
+    regex: &Regex,
+    mode: &str,
+    total: &AtomicUsize,
+) -> Result<(Vec<String>, bool)> {
+    let Entry { name, path, .. } = file;
+    check_is_text(path).or(Err("not plain text"))?;
+    let (text, has_bad_bytes) = read_text(path, LARGEST_FILE)?;
 
-fn search(files: &[Entry], regex: &Regex, mode: &str) -> Result<Found> {
-    let mut found = Found::default();
-    for Entry { name, path, .. } in files {
-        let is_text = check_is_text(path).or(Err("not plain text".into()));
-        let (text, has_bad_bytes) = match is_text.and_then(|()| text_of(path)) {
-            Ok(read) => read,
-            Err(error) => {
-                found.skipped.push(format!("{name} ({error})"));
-                continue;
-            }
-        };
-        if has_bad_bytes {
-            found.not_utf8.push(name.clone());
+    let mut matches = (1..).zip(text.lines()).filter(|(_, line)| regex.is_match(line)).peekable();
+    let lines = match mode {
+        _ if matches.peek().is_none() => Vec::new(),
+        "files_with_matches" => vec![name.clone()],
+        "count" => vec![format!("{name}:{}", matches.count())],
+        _ => {
+            let kept = matches.take_while(|_| total.fetch_add(1, Relaxed) < MAX_LINES);
+            kept.map(|(number, line)| format!("{name}:{number}:{}", excerpt(line, regex))).collect()
         }
-
-        let mut matches =
-            (1..).zip(text.lines()).filter(|(_, line)| regex.is_match(line)).peekable();
-        match mode {
-            _ if matches.peek().is_none() => {}
-            "files_with_matches" => found.lines.push(name.clone()),
-            "count" => found.lines.push(format!("{name}:{}", matches.count())),
-            _ => {
-                for (number, line) in matches.take(MAX_LINES + 1) {
-                    found.lines.push(format!("{name}:{number}:{}", excerpt(line, regex)));
-                }
-            }
-        }
-        if found.lines.len() > MAX_LINES {
-            return Err("too many lines match. Narrow the `pattern` or the `path`".into());
-        }
-    }
-    Ok(found)
+    };
+    Ok((lines, has_bad_bytes))
 }
 
 fn excerpt(line: &str, regex: &Regex) -> String {

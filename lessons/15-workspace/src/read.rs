@@ -1,13 +1,12 @@
 //! `read_file`: a page of a file, with line numbers.
 
 use crate::workspace::Workspace;
+use lesson_common::files::{SAVE_AS_UTF8, read_text};
 use lesson_common::paging::{page, part};
 use miniagent::tool::{number_arg, text_arg};
 use miniagent::tools::files::read::{LARGEST_FILE, check_is_text, plain_line_ends};
 use miniagent::{Result, Value, executor::OUTPUT_CAP};
-use std::{fs, path::Path};
 
-pub const SAVE_AS_UTF8: &str = "Ask the user to save it as UTF-8 (in Excel, as \"CSV UTF-8\")";
 /// Bytes of a page that are set aside for the notes after a line that is cut.
 const ROOM_FOR_NOTES: usize = 300;
 
@@ -25,7 +24,8 @@ pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
         return Err(format!("{name} is not plain text. {advice}").into());
     }
 
-    let (text, has_bad_bytes) = text_of(&path).map_err(|error| format!("{name}: {error}"))?;
+    let read = read_text(&path, LARGEST_FILE);
+    let (text, has_bad_bytes) = read.map_err(|error| format!("{name}: {error}"))?;
     if has_bad_bytes {
         return Err(format!("{name} is not UTF-8 text. {SAVE_AS_UTF8}").into());
     }
@@ -43,20 +43,6 @@ pub fn read_file(workspace: &Workspace, args: &Value) -> Result<String> {
         numbered(number, line, if goes_on { skipped } else { 0 }, room)
     });
     page(lines, args, workspace.cap)
-}
-
-/// A file's text with `\n` after each line, and whether it had bytes that are no text.
-/// A byte order mark says if the file is UTF-16.
-pub fn text_of(path: &Path) -> Result<(String, bool)> {
-    if path.metadata()?.len() > LARGEST_FILE {
-        return Err(format!("too large: over {} MB", LARGEST_FILE / 1_000_000).into());
-    }
-    let bytes = fs::read(path)?;
-    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        return Err("binary, or UTF-16 that must be saved as UTF-8".into());
-    }
-    Ok((plain_line_ends(&text), has_bad_bytes))
 }
 
 /// Whether one call of `read_file` shows all of this text.

@@ -1,7 +1,7 @@
 //! Each tool here is a spec and a plain function. This file makes a `Tool` of the two.
 
-use lesson_common::args::flag;
-use miniagent::{Jail, Registry, Result, Tool, Value, executor::OUTPUT_CAP, json, tools::files};
+use lesson_common::{args::flag, tool::FnTool};
+use miniagent::{Jail, Registry, Result, Value, executor::OUTPUT_CAP, json, tools::files};
 
 type Run = fn(&Workspace, &Value) -> Result<String>;
 
@@ -24,12 +24,14 @@ impl Workspace {
         Workspace { jail, cap: tools.output_cap.unwrap_or(OUTPUT_CAP), core, reads_documents }
     }
 
-    pub fn tool(&self, spec: Value, run: Run) -> impl Tool + 'static {
-        FileTool { spec, run, workspace: self.clone() }
+    pub fn tool(&self, spec: Value, run: Run) -> FnTool {
+        let (workspace, name) = (self.clone(), spec["name"].clone());
+        let call = Box::new(move |args: &Value| run(&workspace, args));
+        FnTool { spec, call, only_reads: Box::new(move |args| only_reads(&name, args)) }
     }
 
     /// A tool with the spec of the core's tool `name`, and more arguments: names and types.
-    pub fn extend(&self, name: &str, more: &[(&str, &str)], run: Run) -> impl Tool + 'static {
+    pub fn extend(&self, name: &str, more: &[(&str, &str)], run: Run) -> FnTool {
         let mut spec = self.core.by_name[name].spec();
         for (argument, kind) in more {
             spec["parameters"]["properties"][argument] = json!({"type": kind});
@@ -38,25 +40,9 @@ impl Workspace {
     }
 }
 
-struct FileTool {
-    spec: Value,
-    run: Run,
-    workspace: Workspace,
-}
-
-impl Tool for FileTool {
-    fn spec(&self) -> Value {
-        self.spec.clone()
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        (self.run)(&self.workspace, args)
-    }
-
-    fn only_reads(&self, args: &Value) -> bool {
-        match self.spec["name"].as_str() {
-            Some("apply_patch") => flag(args, "dry_run").unwrap_or(false),
-            name => matches!(name, Some("read_file" | "list_dir" | "find_files" | "glob" | "grep")),
-        }
+fn only_reads(name: &Value, args: &Value) -> bool {
+    match name.as_str() {
+        Some("apply_patch") => flag(args, "dry_run").unwrap_or(false),
+        name => matches!(name, Some("read_file" | "list_dir" | "find_files" | "glob" | "grep")),
     }
 }

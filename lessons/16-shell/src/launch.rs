@@ -64,9 +64,8 @@ impl Launcher {
 
 /// The variables that SHELL_PASS_ENV adds to the common list.
 fn variables(config: &Config) -> Vec<(String, OsString)> {
-    let passed = config.get("SHELL_PASS_ENV").unwrap_or_default();
     let mut variables = Vec::new();
-    for name in passed.split([',', ' ']) {
+    for name in lesson_common::list_setting(config, "SHELL_PASS_ENV") {
         // What is set in .env is in the settings, and not in our own environment.
         let from_settings = config.get(&name.to_uppercase()).map(OsString::from);
         if let Some(value) = env::var_os(name).or(from_settings) {

@@ -3,7 +3,6 @@
 //!
 //! A command can reach whatever its user can, so put lesson 7's `Approval` in front of these tools.
 
-mod ending;
 mod job;
 mod launch;
 mod output;
@@ -11,7 +10,6 @@ mod sandbox;
 mod shell;
 mod tools;
 
-pub use ending::{Ending, ending};
 pub use launch::shell_command;
 pub use sandbox::Sandbox;
 pub use shell::Shell;
@@ -28,6 +26,6 @@ pub fn add_tools(tools: &mut Registry, config: &Config, stop: &StopFlag) -> Resu
     let shell = Arc::new(Shell::new(launch::Launcher::new(config)?, stop.clone(), cap));
     tools.add(tools::Exec(shell.clone()));
     tools.add(tools::WriteStdin(shell.clone()));
-    tools.add(tools::ListExecSessions(shell.clone()));
+    tools.add(tools::list_exec_sessions(shell.clone()));
     Ok(shell)
 }

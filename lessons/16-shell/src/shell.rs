@@ -1,6 +1,5 @@
 //! The commands whose ending the model has not seen yet, each under a number.
 
-use crate::ending::{CANCELLED, RUNNING, first_line};
 use crate::job::{End, Job};
 use crate::{launch::Launcher, output::Output, sandbox::Sandbox};
 use lesson_common::{StopFlag, lock};
@@ -8,7 +7,7 @@ use miniagent::Result;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{path::Path, time::Duration};
+use std::{path::Path, process::ExitStatus, time::Duration};
 
 /// Each costs a few threads and pipes, and a forgetful model would keep starting servers.
 const MAX_SESSIONS: usize = 16;
@@ -22,18 +21,14 @@ type Show = dyn Fn(&str) + Send + Sync;
 
 /// One agent's commands. Dropping it ends them all.
 pub struct Shell {
+    /// The text and the job of each command.
     /// Fields are dropped in order, so the commands end before their temporary folder is deleted.
-    open: Mutex<BTreeMap<usize, Session>>,
+    open: Mutex<BTreeMap<usize, (String, Arc<Job>)>>,
     next_id: AtomicUsize,
     pub(crate) launcher: Launcher,
     stop: StopFlag,
     cap: usize,
     show: OnceLock<Box<Show>>,
-}
-
-struct Session {
-    line: String,
-    job: Arc<Job>,
 }
 
 impl Shell {
@@ -50,9 +45,9 @@ impl Shell {
     /// The number and the text of each command that is still running.
     pub fn running(&self) -> Vec<(usize, String)> {
         let mut running = Vec::new();
-        for (id, session) in lock(&self.open).iter() {
-            if session.job.end().is_none() {
-                running.push((*id, session.line.clone()));
+        for (id, (line, job)) in lock(&self.open).iter() {
+            if job.end().is_none() {
+                running.push((*id, line.clone()));
             }
         }
         running
@@ -85,23 +80,24 @@ impl Shell {
             job.map_err(|error| format!("the command could not start: {error}. Change it"))?;
 
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
-        open.insert(id, Session { line: line.to_string(), job: Arc::new(job) });
+        open.insert(id, (line.to_string(), Arc::new(job)));
         Ok(id)
     }
 
     pub(crate) fn find(&self, id: usize) -> Result<Arc<Job>> {
         let open = lock(&self.open);
-        let Some(session) = open.get(&id) else {
+        let Some((_, job)) = open.get(&id) else {
             let mut advice = "To run a command, use exec".to_string();
             if !open.is_empty() {
                 advice += &format!(". The open sessions are {:?}", open.keys());
             }
             return Err(format!("session {id} is not open. {advice}").into());
         };
-        Ok(session.job.clone())
+        Ok(job.clone())
     }
 
     /// Waits until the command ends or `limit` has passed, and returns its new output.
+    /// The first line says how it ended. Lesson 24 reads that line too.
     pub(crate) fn report(&self, id: usize, limit: Duration) -> Result<String> {
         let job = self.find(id)?;
         let end = match self.show.get() {
@@ -112,19 +108,32 @@ impl Shell {
 
         let Some(end) = end else {
             // The time makes each result new, so the core's guard does not take waiting for a repeat.
-            return Ok(format!("{RUNNING} {id}, after {:.1?}\n{output}", job.started.elapsed()));
+            let time = job.started.elapsed();
+            return Ok(format!("Still running, with session_id {id}, after {time:.1?}\n{output}"));
         };
         lock(&self.open).remove(&id);
 
-        let line = first_line(end);
         match end {
-            End::TimedOut(_) => {
-                Err(format!("{line}. If it needs longer, raise `timeout`\n{output}").into())
-            }
-            End::Killed if self.stop.is_stopped() => Err(format!("{CANCELLED}\n{output}").into()),
-            End::LeftChildren(_) => Ok(format!("{line}\n{LEFT_CHILDREN}\n{output}")),
             // A failing test is not a failure of the tool: it is what the model asked to find out.
-            _ => Ok(format!("{line}\n{output}")),
+            End::Exited(status) => Ok(format!("{}\n{output}", describe(status))),
+            End::LeftChildren(status) => {
+                Ok(format!("{}\n{LEFT_CHILDREN}\n{output}", describe(status)))
+            }
+            End::TimedOut(limit) => {
+                let advice = "If it needs longer, raise `timeout`";
+                Err(format!("Timed out after {} s. {advice}\n{output}", limit.as_secs()).into())
+            }
+            End::Killed if self.stop.is_stopped() => {
+                Err(format!("the command was cancelled\n{output}").into())
+            }
+            End::Killed => Ok(format!("Terminated\n{output}")),
         }
+    }
+}
+
+fn describe(status: ExitStatus) -> String {
+    match status.code() {
+        Some(code) => format!("Exit code {code}"),
+        None => format!("Ended by {status}"),
     }
 }

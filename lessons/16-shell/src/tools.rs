@@ -1,7 +1,7 @@
 //! The three tools. Each checks all of its arguments before it does anything.
 
 use crate::shell::Shell;
-use lesson_common::args::{flag, optional_text};
+use lesson_common::{args::flag, args::optional_text, tool::FnTool};
 use miniagent::{Jail, Result, Tool, ToolCall, Value, json, tool::number_arg};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -125,23 +125,15 @@ impl Tool for WriteStdin {
     }
 }
 
-pub struct ListExecSessions(pub Arc<Shell>);
-
-impl Tool for ListExecSessions {
-    fn spec(&self) -> Value {
-        json!({"name": "list_exec_sessions", "description": "List the commands left running.",
-            "parameters": {"type": "object", "properties": {}}})
-    }
-
-    fn call(&self, _args: &Value) -> Result<String> {
-        let running = self.0.running();
+pub fn list_exec_sessions(shell: Arc<Shell>) -> FnTool {
+    let spec = json!({"name": "list_exec_sessions", "description": "List the commands left running.",
+        "parameters": {"type": "object", "properties": {}}});
+    let call = move |_: &Value| {
+        let running = shell.running();
         let lines: Vec<String> = running.iter().map(|(id, line)| format!("{id}: {line}")).collect();
         Ok(if lines.is_empty() { "No sessions.".to_string() } else { lines.join("\n") })
-    }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        true
-    }
+    };
+    FnTool { spec, call: Box::new(call), only_reads: Box::new(|_| true) }
 }
 
 fn yield_time(args: &Value) -> Result<Option<Duration>> {

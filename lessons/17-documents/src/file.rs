@@ -2,9 +2,10 @@
 
 use crate::xml::{self, Element};
 use crate::{Document, Place};
-use miniagent::{Error, Result, tools::files::read::plain_line_ends};
+use lesson_common::files::{SAVE_AS_UTF8, read_bytes, read_text};
+use miniagent::{Error, Result};
 use std::io::{self, Cursor, Read};
-use std::{fmt::Display, fs, path::Path, sync::Arc};
+use std::{fmt::Display, path::Path, sync::Arc};
 use zip::ZipArchive;
 
 pub const ENCRYPTED: &str = "it is encrypted. Ask for a copy with no password";
@@ -12,6 +13,7 @@ pub const NO_TEXT: &str = "it has no text, so it is blank or scanned. A scan nee
 const MAX_FILE_BYTES: u64 = 100_000_000;
 /// All three formats are compressed, so a small file can hold a thousand times its size.
 pub const MAX_UNPACKED_BYTES: u64 = 250_000_000;
+const TOO_LARGE: &str = "too large: it unpacks to over 250 MB. Ask for a part of it";
 /// The first bytes of Office's older container, which also wraps any file that has a password.
 const OLD_CONTAINER: [u8; 4] = [0xD0, 0xCF, 0x11, 0xE0];
 
@@ -24,29 +26,16 @@ pub enum Kind {
     Excel(Archive),
 }
 
-/// Looks before it reads, since a pipe would block forever and a huge file would fill memory.
-fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    if !path.try_exists()? {
-        return Err("there is no such file. List the folder to find its name".into());
-    }
-    match fs::metadata(path)? {
-        file if !file.is_file() => Err("it is a folder, pipe or device. Give a file".into()),
-        file if file.len() > MAX_FILE_BYTES => Err(too_large("it is", MAX_FILE_BYTES)),
-        _ => Ok(fs::read(path)?),
-    }
-}
-
-fn too_large(what: &str, limit: u64) -> Error {
-    format!("too large: {what} over {} MB. Ask for a part of it", limit / 1_000_000).into()
-}
-
 pub fn damaged(cause: impl Display) -> Error {
     format!("it is damaged ({cause}). Ask for a fresh copy").into()
 }
 
 /// The contents say which kind a file is. Its name is often wrong.
 pub fn open(path: &Path) -> Result<Kind> {
-    let bytes = read_bytes(path)?;
+    if !path.try_exists()? {
+        return Err("there is no such file. List the folder to find its name".into());
+    }
+    let bytes = read_bytes(path, MAX_FILE_BYTES)?;
     if bytes.is_empty() {
         return Err(damaged("the file is empty"));
     } else if bytes.starts_with(&OLD_CONTAINER) {
@@ -70,14 +59,12 @@ pub fn open(path: &Path) -> Result<Kind> {
 }
 
 pub fn read_lines(path: &Path, document: &mut Document) -> Result<()> {
-    let bytes = read_bytes(path)?;
-    // This also reads UTF-16 that starts with a byte order mark. Without one, it is full of zeros.
-    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
-    if has_bad_bytes || text.contains('\0') {
-        return Err("it is not UTF-8. Ask for it saved as UTF-8: in Excel, \"CSV UTF-8\"".into());
+    let (text, has_bad_bytes) = read_text(path, MAX_FILE_BYTES)?;
+    if has_bad_bytes {
+        return Err(format!("it is not UTF-8 text. {SAVE_AS_UTF8}").into());
     }
 
-    for (index, line) in plain_line_ends(&text).lines().enumerate() {
+    for (index, line) in text.lines().enumerate() {
         if !document.add(Place::Line(index + 1), line.to_string()) {
             break;
         }
@@ -91,7 +78,7 @@ fn check_contents(archive: &mut Archive) -> Result<()> {
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(damaged)?;
         let size = entry.size();
-        room = room.checked_sub(size).ok_or(too_large("it unpacks to", MAX_UNPACKED_BYTES))?;
+        room = room.checked_sub(size).ok_or(TOO_LARGE)?;
         if io::copy(&mut entry.take(size + 1), &mut io::sink()).map_err(damaged)? > size {
             return Err(damaged("a part is larger than it says"));
         }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 /// Texts in one request. Some providers take no more than this.
@@ -27,9 +27,12 @@ type Notify = dyn Fn(&str, &str) + Send + Sync;
 pub struct Embedder {
     client: Client,
     vectors: Arc<Mutex<Vectors>>,
-    file: Option<PathBuf>,
-    pub(crate) stop: StopFlag,
-    pub(crate) notify: Arc<Notify>,
+    /// The vectors are kept here too, for the next run. Deleting the file costs only time.
+    pub file: Option<PathBuf>,
+    /// Ends a search. The vectors made until then are kept.
+    pub stop: StopFlag,
+    /// Gets progress and warnings, as a label and a text. The default prints them.
+    pub notify: Arc<Notify>,
 }
 
 impl Embedder {
@@ -48,24 +51,6 @@ impl Embedder {
             stop: StopFlag::default(),
             notify: Arc::new(show),
         }))
-    }
-
-    /// Keeps the vectors in this file too, for the next run. Deleting the file costs only time.
-    pub fn keep_in(mut self, file: &Path) -> Embedder {
-        self.file = Some(file.to_path_buf());
-        self
-    }
-
-    /// Ends a search when `stop` is set. The vectors made until then are kept.
-    pub fn stop_on(mut self, stop: &StopFlag) -> Embedder {
-        self.stop = stop.clone();
-        self
-    }
-
-    /// Sends progress and warnings to `notify`, as a label and a text, and not to the terminal.
-    pub fn notify(mut self, notify: impl Fn(&str, &str) + Send + Sync + 'static) -> Embedder {
-        self.notify = Arc::new(notify);
-        self
     }
 
     /// All of `texts`, with the nearest in meaning to `query` first.

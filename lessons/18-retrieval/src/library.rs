@@ -18,10 +18,11 @@ const NEAREST: usize = 50;
 
 pub struct Library {
     jail: Jail,
-    /// By name. Reading a PDF is slow, so each file is read again only when it has changed.
+    /// Every file that was read, in any folder. Reading a PDF is slow, so a file is read again
+    /// only when it has changed.
     files: BTreeMap<String, File>,
-    /// Files from earlier searches of other folders, kept in case they are wanted again.
-    set_aside: BTreeMap<String, File>,
+    /// The documents in the folder that is searched now, sorted.
+    names: Vec<String>,
     /// Links, unreadable folders, and what `.gitignore` names.
     skipped: Vec<String>,
     /// Its texts are numbered in the order of `passages()`.
@@ -50,7 +51,7 @@ impl Library {
         Library {
             jail: jail.clone(),
             files: BTreeMap::new(),
-            set_aside: BTreeMap::new(),
+            names: Vec::new(),
             skipped: Vec::new(),
             index: Index::default(),
         }
@@ -63,9 +64,9 @@ impl Library {
         self.skipped = left_out(&self.jail, &self.jail.resolve(folder)?, &entries);
         entries.retain(is_document);
 
-        let same_names = self.files.keys().eq(entries.iter().map(|entry| &entry.name));
-        let has_new_text = self.load(entries)?;
-        if !same_names || has_new_text {
+        let names = entries.iter().map(|entry| entry.name.clone()).collect();
+        let old_names = std::mem::replace(&mut self.names, names);
+        if self.load(entries)? || self.names != old_names {
             let mut index = Index::default();
             for passage in self.passages() {
                 index.add(&passage.with_context());
@@ -75,34 +76,27 @@ impl Library {
         Ok(())
     }
 
-    /// Makes `files` hold these entries. Returns whether any had to be read from the disk.
+    /// Reads the entries that are new or have changed. Returns whether there were any.
     fn load(&mut self, entries: Vec<Entry>) -> Result<bool> {
-        self.set_aside.append(&mut self.files);
         let mut has_new_text = false;
         let mut bytes = 0;
 
         for entry in entries {
             let stamp = stamp(&entry);
-            let file = match self.set_aside.remove(&entry.name) {
-                Some(file) if file.stamp == stamp => file,
-                _ => {
-                    has_new_text = true;
-                    read(&entry, stamp)
-                }
-            };
-
-            bytes += file.bytes();
+            if self.files.get(&entry.name).is_none_or(|file| file.stamp != stamp) {
+                self.files.insert(entry.name.clone(), read(&entry, stamp));
+                has_new_text = true;
+            }
+            bytes += self.files[&entry.name].bytes();
             if bytes > MAX_TEXT_BYTES {
                 *self = Library::new(&self.jail);
                 let limit = MAX_TEXT_BYTES / 1_000_000;
                 return Err(format!("over {limit} MB of text. Give a smaller `path`").into());
             }
-            self.files.insert(entry.name, file);
         }
 
-        let bytes_set_aside: usize = self.set_aside.values().map(File::bytes).sum();
-        if bytes + bytes_set_aside > MAX_TEXT_BYTES {
-            self.set_aside.clear();
+        if self.files.values().map(File::bytes).sum::<usize>() > MAX_TEXT_BYTES {
+            self.files.retain(|name, _| self.names.binary_search(name).is_ok());
         }
         Ok(has_new_text)
     }
@@ -127,13 +121,13 @@ impl Library {
 
     /// All of them, by file and then in reading order.
     pub fn passages(&self) -> Vec<&Passage> {
-        self.files.values().flat_map(|file| &file.passages).collect()
+        self.names.iter().flat_map(|name| &self.files[name].passages).collect()
     }
 
     /// What could not be read, and why. The answer might have been in there.
     pub fn problems(&self) -> Vec<String> {
-        let unread = self.files.iter().filter(|(_, file)| !file.problems.is_empty());
-        let unread = unread.map(|(name, file)| format!("{name}: {}", file.problems.join("; ")));
+        let unread = self.names.iter().filter(|name| !self.files[*name].problems.is_empty());
+        let unread = unread.map(|name| format!("{name}: {}", self.files[name].problems.join("; ")));
         unread.chain(self.skipped.clone()).collect()
     }
 }

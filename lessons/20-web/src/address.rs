@@ -15,10 +15,8 @@ pub struct AddressRule {
 
 impl AddressRule {
     pub fn new(config: &Config) -> Result<AddressRule> {
-        let list = config.get("WEB_ALLOW").unwrap_or_default();
-
         let mut allowed = Vec::new();
-        for entry in list.split([',', ';', ' ', '\n']).filter(|entry| !entry.is_empty()) {
+        for entry in lesson_common::list_setting(config, "WEB_ALLOW") {
             let advice = "Write hosts such as 127.0.0.1:3000,192.168.1.20 with no path or *";
             allowed.push(parse_entry(entry).ok_or(format!("WEB_ALLOW has {entry:?}. {advice}"))?);
         }

@@ -1,8 +1,8 @@
 //! One call ends after WEB_TIMEOUT, or when the user stops it.
 
-use lesson_common::{StopFlag, wait::within};
+use lesson_common::{StopFlag, interruptible};
 use miniagent::{Config, Result};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub const TOO_SLOW: &str = "that took longer than WEB_TIMEOUT. Try another site";
 
@@ -20,6 +20,9 @@ impl Limit {
 
     /// If we stop waiting for `work`, its thread continues until a time limit of its own.
     pub fn run(&self, work: impl FnOnce() -> Result<String> + Send + 'static) -> Result<String> {
-        Ok(within(&self.stop, self.time, work)?.ok_or(TOO_SLOW)?)
+        let deadline = Instant::now() + self.time;
+        let check =
+            || if Instant::now() < deadline { self.stop.check() } else { Err(TOO_SLOW.into()) };
+        interruptible(check, &mut |_| Ok(()), |_| work())
     }
 }

@@ -3,7 +3,7 @@
 use crate::limit::TOO_SLOW;
 use encoding_rs::{Encoding, UTF_8};
 use html2text::render::{RichAnnotation, TaggedLine};
-use lesson_common::paging::page_of_text;
+use lesson_common::paging::part;
 use miniagent::Result;
 use regex::bytes::Regex;
 use std::io::{self, Read};
@@ -127,5 +127,14 @@ impl Read for Timed<'_> {
 
 /// The piece of `text` that starts `offset` bytes in, and how to get the next.
 pub fn page(text: &str, offset: usize) -> Result<String> {
-    page_of_text(text.trim_end(), offset, PIECE)
+    let total = text.trim_end().len();
+    if offset > 0 && offset >= total {
+        return Err(format!("the page has only {total} bytes. Use a smaller offset").into());
+    }
+    Ok(match part(&text[..total], offset, PIECE) {
+        (shown, None) => shown.to_string(),
+        (shown, Some(next)) => {
+            format!("{shown}\n[{} more bytes. For more, use offset={next}]", total - next)
+        }
+    })
 }

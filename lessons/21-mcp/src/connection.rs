@@ -1,13 +1,12 @@
 //! JSON-RPC. The server's next message is often not our answer, so every message goes through one
 //! router, which hands each answer to whoever waits for its id. Many calls can wait at once.
 
-use lesson_common::wait::{Waited, receive};
-use lesson_common::{StopFlag, lock};
-use miniagent::{Result, Value, json};
-use std::collections::HashMap;
-use std::sync::mpsc::{self, Receiver, Sender};
+use lesson_common::{PAUSE, StopFlag, lock};
+use miniagent::{Result, Value, console::harmless, json};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{collections::HashMap, io::Write};
 
 /// JSON-RPC's code for "I have no such method".
 const METHOD_NOT_FOUND: i64 = -32601;
@@ -32,22 +31,25 @@ impl Connection {
         self.stop.check()?;
         let (id, mailbox) = lock(&self.router).send_request(method, params);
 
-        match receive(&mailbox, &self.stop, limit) {
-            Waited::Got(answer) => Ok(Some(answer?)),
-            Waited::Closed => {
-                let why = lock(&self.router).outgoing.clone().err().unwrap_or_default();
-                Err(format!("the server {why}{}", self.transport.log_note()).into())
-            }
-            Waited::TimedOut | Waited::Stopped => {
-                lock(&self.router).waiting.remove(&id);
-                // The protocol forbids cancelling a handshake, and a list is not worth cancelling.
-                if method == "tools/call" {
-                    self.notify("notifications/cancelled", json!({"requestId": id}));
+        let started = Instant::now();
+        while started.elapsed() < limit && !self.stop.is_stopped() {
+            match mailbox.recv_timeout(PAUSE) {
+                Ok(answer) => return Ok(Some(answer?)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let why = lock(&self.router).outgoing.clone().err().unwrap_or_default();
+                    return Err(format!("the server {why}{}", self.transport.log_note()).into());
                 }
-                self.stop.check()?;
-                Ok(None)
             }
         }
+
+        lock(&self.router).waiting.remove(&id);
+        // The protocol forbids cancelling a handshake, and a list is not worth cancelling.
+        if method == "tools/call" {
+            self.notify("notifications/cancelled", json!({"requestId": id}));
+        }
+        self.stop.check()?;
+        Ok(None)
     }
 
     /// A message with no id, which gets no answer.
@@ -73,11 +75,12 @@ pub struct Router {
     waiting: HashMap<u64, Sender<Result<Value>>>,
     /// A channel to the transport, or why the connection is closed.
     outgoing: Result<Sender<String>, &'static str>,
+    show_wire: bool,
 }
 
 impl Router {
-    pub fn new(outgoing: Sender<String>) -> Router {
-        Router { last_id: 0, waiting: HashMap::new(), outgoing: Ok(outgoing) }
+    pub fn new(outgoing: Sender<String>, show_wire: bool) -> Router {
+        Router { last_id: 0, waiting: HashMap::new(), outgoing: Ok(outgoing), show_wire }
     }
 
     fn send_request(&mut self, method: &str, params: Value) -> (u64, Receiver<Result<Value>>) {
@@ -95,6 +98,7 @@ impl Router {
     fn send(&self, mut message: Value) {
         message["jsonrpc"] = json!("2.0");
         if let Ok(outgoing) = &self.outgoing {
+            self.print("-->", &message.to_string());
             let _ = outgoing.send(format!("{message}\n")); // if this fails, `close` will say why
         }
     }
@@ -129,5 +133,12 @@ impl Router {
     pub fn close(&mut self, why: &'static str) {
         self.outgoing = Err(why);
         self.waiting.clear();
+    }
+
+    /// This is what MCP_SHOW_WIRE shows.
+    pub fn print(&self, arrow: &str, text: &str) {
+        if self.show_wire && !text.trim().is_empty() {
+            let _ = writeln!(std::io::stderr(), "{arrow} {}", harmless(text.trim()));
+        }
     }
 }

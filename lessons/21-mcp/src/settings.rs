@@ -40,9 +40,4 @@ impl ServerSettings {
             show_wire: false,
         }
     }
-
-    /// A server that is already running, at `url`.
-    pub fn http(name: &str, url: &str) -> ServerSettings {
-        ServerSettings { url: Some(url.to_string()), ..ServerSettings::new(name, "", &[]) }
-    }
 }

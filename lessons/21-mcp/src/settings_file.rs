@@ -3,9 +3,12 @@
 
 use crate::ServerSettings;
 use miniagent::{Config, Jail, Result, Value, files::read_text};
-use serde_json::Map;
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, from_value};
+use std::{path::Path, time::Duration};
 use ureq::http::{HeaderName, HeaderValue, Uri};
+
+const TABLE: &str = r#"look like {"NAME": "value"}"#;
 
 /// The servers in MCP_CONFIG, and a warning for each entry that cannot be used. The file is a list
 /// of programs to run, so there is no default: one that came with a download must not run itself.
@@ -49,123 +52,100 @@ fn model_can_edit(path: &Path, mut jail: Jail) -> bool {
 
 /// `None` is a server that the user has switched off.
 fn parse(name: &str, entry: &Value, config: &Config) -> Result<Option<ServerSettings>> {
-    if switch(entry, "disabled")? == Some(true) || switch(entry, "enabled")? == Some(false) {
+    let entry = Entry { fields: entry, config };
+    if entry.switch("disabled")? == Some(true) || entry.switch("enabled")? == Some(false) {
         return Ok(None);
     }
 
-    let mut server = match optional_text(entry, "command", config)? {
-        Some(command) => program(name, &command, entry, config)?,
-        None => remote(name, entry, config)?,
-    };
-    server.trusted = switch(entry, "trusted")? == Some(true);
-    Ok(Some(server))
-}
-
-fn program(name: &str, command: &str, entry: &Value, config: &Config) -> Result<ServerSettings> {
-    let mut server = ServerSettings::new(name, command, &[]);
-    match field(entry, "args") {
-        Value::Null => {}
-        Value::Array(args) => {
-            for arg in args {
-                server.args.push(text(arg, "args", config)?);
-            }
-        }
-        _ => return Err(r#"`args` must be a list, such as ["--port", "80"]"#.into()),
-    }
-    server.env = table(entry, "env", config)?;
-    server.cwd = optional_text(entry, "cwd", config)?.map(Into::into);
-    Ok(server)
-}
-
-/// No error here quotes a value, since an address or a header can hold a key.
-fn remote(name: &str, entry: &Value, config: &Config) -> Result<ServerSettings> {
-    let mut url = None;
-    for key in ["url", "serverUrl", "httpUrl"] {
-        url = url.or(optional_text(entry, key, config)?);
-    }
-    let url = url.ok_or("it needs a `command` or a `url`")?;
-
-    let address: Uri = url.parse().unwrap_or_default();
-    if !matches!(address.scheme_str(), Some("http" | "https")) {
-        return Err("`url` must be an address that starts with http:// or https://".into());
-    }
-    if field(entry, "type") == "sse" {
-        return Err("the old `sse` type is not supported. Use the server's /mcp address".into());
+    let mut server = ServerSettings::new(name, &entry.text("command")?.unwrap_or_default(), &[]);
+    server.args = entry.read("args", r#"be a list, such as ["--port", "80"]"#)?;
+    server.env = entry.read("env", TABLE)?;
+    server.cwd = entry.text("cwd")?.map(Into::into);
+    server.headers = entry.read("headers", TABLE)?;
+    server.trusted = entry.switch("trusted")? == Some(true);
+    if server.command.is_empty() {
+        server.url = Some(address(&entry)?);
     }
 
-    let mut server = ServerSettings::http(name, &url);
-    server.headers = table(entry, "headers", config)?;
     for (name, value) in &server.headers {
         if HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err() {
             return Err(format!("the header {name:?} has a character that HTTP forbids").into());
         }
     }
-    Ok(server)
+    Ok(Some(server))
+}
+
+fn address(entry: &Entry) -> Result<String> {
+    let url = entry.text("url")?.or(entry.text("serverUrl")?).or(entry.text("httpUrl")?);
+    let url = url.ok_or("it needs a `command` or a `url`")?;
+    if !matches!(url.parse::<Uri>().unwrap_or_default().scheme_str(), Some("http" | "https")) {
+        return Err("`url` must be an address that starts with http:// or https://".into());
+    }
+    if field(entry.fields, "type") == "sse" {
+        return Err("the old `sse` type is not supported. Use the server's /mcp address".into());
+    }
+    Ok(url)
 }
 
 /// A field in any letter case, or null.
 fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
-    let Some(fields) = object.as_object() else { return &Value::Null };
-    for (key, value) in fields {
-        if key.trim().eq_ignore_ascii_case(name) {
-            return value;
-        }
-    }
-    &Value::Null
+    let mut fields = object.as_object().into_iter().flatten();
+    let found = fields.find(|(key, _)| key.trim().eq_ignore_ascii_case(name));
+    found.map_or(&Value::Null, |(_, value)| value)
 }
 
-fn switch(entry: &Value, name: &str) -> Result<Option<bool>> {
-    match field(entry, name).to_string().trim_matches('"').to_lowercase().as_str() {
-        "null" => Ok(None),
-        "true" => Ok(Some(true)),
-        "false" => Ok(Some(false)),
-        _ => Err(format!("`{name}` must be true or false").into()),
+/// One server in the file. No error here quotes a value, since a value can hold a key.
+struct Entry<'a> {
+    fields: &'a Value,
+    config: &'a Config,
+}
+
+impl Entry<'_> {
+    /// A field as the type that the caller wants. One that is left out is empty.
+    fn read<T: DeserializeOwned + Default>(&self, name: &str, shape: &str) -> Result<T> {
+        let mut value = field(self.fields, name).clone();
+        fill(&mut value, self.config).map_err(|problem| format!("`{name}` {problem}"))?;
+        let read: Option<T> = from_value(value).map_err(|_| format!("`{name}` must {shape}"))?;
+        Ok(read.unwrap_or_default())
+    }
+
+    fn text(&self, name: &str) -> Result<Option<String>> {
+        let text: String = self.read(name, "hold text")?;
+        Ok(Some(text.trim().to_string()).filter(|text| !text.is_empty()))
+    }
+
+    fn switch(&self, name: &str) -> Result<Option<bool>> {
+        let answer = self.text(name)?.map(|text| text.to_lowercase().parse());
+        Ok(answer.transpose().map_err(|_| format!("`{name}` must be true or false"))?)
     }
 }
 
-fn table(entry: &Value, name: &str, config: &Config) -> Result<BTreeMap<String, String>> {
-    let mut table = BTreeMap::new();
-    match field(entry, name) {
+/// Makes text of every number and switch, and fills in each `${…}`. So keys can stay in `.env`.
+fn fill(value: &mut Value, config: &Config) -> Result<()> {
+    match value {
         Value::Null => {}
-        Value::Object(fields) => {
-            for (key, value) in fields {
-                table.insert(key.clone(), text(value, key, config)?);
-            }
-        }
-        _ => return Err(format!(r#"`{name}` must look like {{"NAME": "value"}}"#).into()),
+        Value::Number(_) | Value::Bool(_) => *value = value.to_string().into(),
+        Value::String(text) => *text = filled(text, config)?,
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill(item, config))?,
+        Value::Object(fields) => fields.values_mut().try_for_each(|item| fill(item, config))?,
     }
-    Ok(table)
+    Ok(())
 }
 
-fn optional_text(entry: &Value, name: &str, config: &Config) -> Result<Option<String>> {
-    let value = field(entry, name);
-    if value.is_null() || value == "" {
-        return Ok(None);
-    }
-    Ok(Some(text(value, name, config)?.trim().to_string()))
-}
-
-/// The value as text, with each `${…}` filled in. So keys can stay in `.env`.
-fn text(value: &Value, place: &str, config: &Config) -> Result<String> {
-    let mut rest = match value {
-        Value::String(text) => text.as_str(),
-        Value::Number(_) | Value::Bool(_) => return Ok(value.to_string()),
-        _ => return Err(format!("`{place}` must hold text").into()),
-    };
-
+fn filled(mut rest: &str, config: &Config) -> Result<String> {
     let mut filled = String::new();
     while let Some((before, after)) = rest.split_once("${")
         && let Some((inside, after)) = after.split_once('}')
     {
         filled += before;
-        filled += &variable(inside, place, config)?;
+        filled += &variable(inside, config)?;
         rest = after;
     }
     Ok(filled + rest)
 }
 
 /// The value of `${workspaceFolder}`, `${NAME}`, `${env:NAME}` or `${NAME:-default}`.
-fn variable(inside: &str, place: &str, config: &Config) -> Result<String> {
+fn variable(inside: &str, config: &Config) -> Result<String> {
     if inside.eq_ignore_ascii_case("workspaceFolder") {
         return Ok(config.jail()?.root.display().to_string());
     }
@@ -177,6 +157,6 @@ fn variable(inside: &str, place: &str, config: &Config) -> Result<String> {
     };
     match config.get(&name.to_uppercase()).or(default) {
         Some(value) => Ok(value.to_string()),
-        None => Err(format!("`{place}` uses ${{{name}}}, which is not set").into()),
+        None => Err(format!("uses ${{{name}}}, which is not set").into()),
     }
 }

@@ -1,41 +1,14 @@
 //! A remote tool, wrapped as one of ours. The loop cannot tell the difference.
 
 use crate::{Server, schema};
-use miniagent::{Registry, Result, Tool, Value, executor::clip, json};
+use lesson_common::tool::FnTool;
+use miniagent::{Registry, Result, Value, executor::clip, json};
 use std::sync::Arc;
 
 /// The strictest providers allow this many letters, digits, `_` and `-` in a tool's name.
 const MAX_NAME: usize = 64;
 /// Every request carries every description, and some servers write pages.
 const MAX_DESCRIPTION: usize = 2000;
-
-struct RemoteTool {
-    server: Arc<Server>,
-    /// The server's own name for it. The model sees the one in `spec`.
-    remote_name: String,
-    spec: Value,
-    only_reads: bool,
-}
-
-impl Tool for RemoteTool {
-    fn spec(&self) -> Value {
-        self.spec.clone()
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        let (mut args, schema) = (args.clone(), &self.spec["parameters"]);
-        schema::convert(&mut args, &[schema], schema);
-
-        let params = json!({"name": self.remote_name, "arguments": args});
-        let result = self.server.request("tools/call", params)?;
-        let text = result_text(&result);
-        if result["isError"] == true { Err(text.into()) } else { Ok(text) }
-    }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        self.only_reads
-    }
-}
 
 impl Server {
     /// Adds each of its tools as `mcp_SERVER_TOOL`, and returns a warning for any that is left out.
@@ -49,7 +22,7 @@ impl Server {
             warnings.push(format!("MCP server {owner} offers no tools"));
         }
         for entry in listed {
-            match RemoteTool::new(&server, &entry, tools) {
+            match remote_tool(server.clone(), &entry, tools) {
                 Some(tool) => tools.add(tool),
                 None => {
                     let name = &entry["name"];
@@ -62,20 +35,29 @@ impl Server {
     }
 }
 
-impl RemoteTool {
-    /// From one entry of the server's list.
-    fn new(server: &Arc<Server>, entry: &Value, tools: &Registry) -> Option<RemoteTool> {
-        let remote_name = entry["name"].as_str()?.to_string();
-        let parameters = schema::parameters(&entry["inputSchema"])?;
-        let name = legal_name(&format!("mcp_{}_{remote_name}", server.settings.name), tools);
-        let about = entry["description"].as_str().or(entry["title"].as_str()).unwrap_or(&name);
-        let about = clip(about.trim(), MAX_DESCRIPTION);
-        let spec = json!({"name": name, "description": about, "parameters": parameters});
+/// From one entry of the server's list.
+fn remote_tool(server: Arc<Server>, entry: &Value, tools: &Registry) -> Option<FnTool> {
+    // This is the server's own name for it. The model sees the one in `spec`.
+    let remote_name = entry["name"].as_str()?.to_string();
+    let parameters = schema::parameters(&entry["inputSchema"])?;
+    let name = legal_name(&format!("mcp_{}_{remote_name}", server.settings.name), tools);
+    let about = entry["description"].as_str().or(entry["title"].as_str()).unwrap_or(&name);
+    let about = clip(about.trim(), MAX_DESCRIPTION);
+    let spec = json!({"name": name, "description": about, "parameters": parameters});
 
-        // A tool that only reads runs without approval, so we believe only a trusted server.
-        let only_reads = server.settings.trusted && entry["annotations"]["readOnlyHint"] == true;
-        Some(RemoteTool { server: server.clone(), remote_name, spec, only_reads })
-    }
+    // A tool that only reads runs without approval, so we believe only a trusted server.
+    let only_reads = server.settings.trusted && entry["annotations"]["readOnlyHint"] == true;
+
+    let call = move |args: &Value| {
+        let mut args = args.clone();
+        schema::convert(&mut args, &[&parameters], &parameters);
+
+        let params = json!({"name": remote_name, "arguments": args});
+        let result = server.request("tools/call", params)?;
+        let text = result_text(&result);
+        if result["isError"] == true { Err(text.into()) } else { Ok(text) }
+    };
+    Some(FnTool { spec, call: Box::new(call), only_reads: Box::new(move |_| only_reads) })
 }
 
 /// Cleaning or cutting can make two names alike. The later gets a number, and replaces nothing.

@@ -1,11 +1,10 @@
 //! The list of children that the threads share.
 
 use crate::child::{Child, own_folder};
-use lesson_common::{StopFlag, lock};
+use lesson_common::{PAUSE, StopFlag, lock};
 use miniagent::{Jail, Result};
 use std::collections::HashMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 #[derive(Default)]
 pub(crate) struct Shared {
@@ -21,7 +20,7 @@ impl Shared {
 
     /// Releases the lock until a child ends, or until it is time to look at the stop flag again.
     pub fn sleep<'a>(&self, state: MutexGuard<'a, State>) -> MutexGuard<'a, State> {
-        let woken = self.ended.wait_timeout(state, Duration::from_millis(50));
+        let woken = self.ended.wait_timeout(state, PAUSE);
         woken.unwrap_or_else(PoisonError::into_inner).0
     }
 

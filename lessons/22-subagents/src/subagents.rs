@@ -33,6 +33,9 @@ type Build = dyn Fn(&Jail, &StopFlag) -> Result<Agent> + Send + Sync;
 /// One parent's children. Clones share the same children.
 #[derive(Clone)]
 pub struct Subagents {
+    /// Set this before `attach` if the workspace is the user's own project. A child that is given
+    /// no `folder` then works in the whole workspace, and not in a new folder of ours.
+    pub in_project: bool,
     pub(crate) parent: Inheritance,
     build: Arc<Build>,
     watch: Arc<Watch>,
@@ -47,7 +50,8 @@ impl Subagents {
         build: impl Fn(&Jail, &StopFlag) -> Result<Agent> + Send + Sync + 'static,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
     ) -> Subagents {
-        Subagents { parent, build: Arc::new(build), watch: Arc::new(watch), shared: Arc::default() }
+        let (build, watch) = (Arc::new(build), Arc::new(watch));
+        Subagents { in_project: false, parent, build, watch, shared: Arc::default() }
     }
 
     /// Starts a child and returns at once.

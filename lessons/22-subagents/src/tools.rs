@@ -1,49 +1,51 @@
 //! The five tools through which a parent sees its children.
 
 use crate::{Child, Place, Subagents};
-use lesson_common::args::optional_text;
+use lesson_common::{args::optional_text, tool::FnTool};
 use miniagent::tool::{number_arg, text_arg};
 use miniagent::{Agent, Event, Hook, Result, Tool, Value, json};
 use std::time::Duration;
 
 const MAX_LABEL: usize = 40;
 
+type Run = fn(&Subagents, &Value) -> Result<String>;
+
+/// The tools for children that have started.
+const TOOLS: [(&str, &str, Run); 4] = [
+    ("list_subagents", "List the subagents and their states.", list),
+    ("subagent_status", "Get a subagent's progress or result at once.", status),
+    ("subagent_wait", "Wait for a subagent, and get its result.", wait),
+    ("cancel_subagent", "Stop a subagent. Its files stay.", cancel),
+];
+
 impl Subagents {
-    /// Makes `agent` the parent. Run it through [`Subagents::turn`] from then on. A child that is
-    /// given no `folder` gets a new one.
+    /// Makes `agent` the parent. Run it through [`Subagents::turn`] from then on.
     pub fn attach(&self, agent: &mut Agent) {
-        self.add_tools(agent, false);
-    }
-
-    /// The same, for a workspace that is the user's own project. A child that is given no `folder`
-    /// works in the whole workspace, so no folder of ours is left in the project.
-    pub fn attach_in_project(&self, agent: &mut Agent) {
-        self.add_tools(agent, true);
-    }
-
-    fn add_tools(&self, agent: &mut Agent, in_project: bool) {
         // `spawn` does not only read, since its child may write. But each of the child's calls
         // meets this same approval, so a question about `spawn` itself would add nothing.
         self.parent.approval.exempt("spawn");
         // Nobody should need permission to make an agent do less.
         self.parent.approval.exempt("cancel_subagent");
 
-        agent.tools.add(Spawn { subagents: self.clone(), in_project });
-        for action in [Action::List, Action::Status, Action::Wait, Action::Cancel] {
-            agent.tools.add(Manage { subagents: self.clone(), action });
+        agent.tools.add(Spawn(self.clone()));
+        for (name, description, run) in TOOLS {
+            let subagents = self.clone();
+            agent.tools.add(FnTool {
+                spec: spec(name, description),
+                call: Box::new(move |args| run(&subagents, args)),
+                only_reads: Box::new(move |_| name != "cancel_subagent"),
+            });
         }
-        agent.hooks.push(Box::new(ForgetOnClear(self.clone())));
+        agent.hooks.push(Box::new(self.clone()));
     }
 }
 
 /// A result for a conversation that has been cleared would make no sense to the parent.
-struct ForgetOnClear(Subagents);
-
-impl Hook for ForgetOnClear {
+impl Hook for Subagents {
     fn watch(&mut self, event: Event) -> Result<()> {
         if let Event::Cleared = event {
-            self.0.cancel_all();
-            for child in &mut self.0.shared.lock().children {
+            self.cancel_all();
+            for child in &mut self.shared.lock().children {
                 child.delivered = true;
             }
         }
@@ -51,10 +53,7 @@ impl Hook for ForgetOnClear {
     }
 }
 
-struct Spawn {
-    subagents: Subagents,
-    in_project: bool,
-}
+struct Spawn(Subagents);
 
 impl Tool for Spawn {
     fn spec(&self) -> Value {
@@ -63,7 +62,7 @@ impl Tool for Spawn {
             "label": {"type": "string"},
             "folder": {"type": "string"},
         });
-        if !self.in_project {
+        if !self.0.in_project {
             properties["folder"]["description"] = json!("Default: a new folder");
             properties["files"] = json!({"type": "array", "items": {"type": "string"},
                 "description": "Files to copy to the new folder"});
@@ -81,7 +80,7 @@ impl Tool for Spawn {
         let label = optional_text(args, "label")?.unwrap_or(task.clone());
         let label: String = label.trim().chars().take(MAX_LABEL).collect();
 
-        let child = self.subagents.start(&task, &label, self.place(args)?)?;
+        let child = self.0.start(&task, &label, self.place(args)?)?;
         let folder = match child.folder().as_str() {
             "." => "the workspace".to_string(),
             folder => folder.to_string(),
@@ -103,78 +102,53 @@ impl Spawn {
             }
             Some(folder) => Ok(Place::Existing(folder)),
             // The child can read every file where it is, so nothing needs copying.
-            None if self.in_project => Ok(Place::Existing(".".to_string())),
+            None if self.0.in_project => Ok(Place::Existing(".".to_string())),
             None => Ok(Place::NewFolder(files)),
         }
     }
 }
 
-/// The tools for children that have started. All but `List` wait for one child, and describe it.
-struct Manage {
-    subagents: Subagents,
-    action: Action,
-}
-
-#[derive(PartialEq)]
-enum Action {
-    List,
-    Status,
-    Wait,
-    Cancel,
-}
-
-impl Tool for Manage {
-    fn spec(&self) -> Value {
-        let (name, description) = match self.action {
-            Action::List => ("list_subagents", "List the subagents and their states."),
-            Action::Status => ("subagent_status", "Get a subagent's progress or result at once."),
-            Action::Wait => ("subagent_wait", "Wait for a subagent, and get its result."),
-            Action::Cancel => ("cancel_subagent", "Stop a subagent. Its files stay."),
-        };
-
-        let mut parameters = json!({"type": "object", "properties": {}});
-        if self.action != Action::List {
-            parameters["required"] = json!(["task_id"]);
-            parameters["properties"]["task_id"] = json!({"type": "string"});
-        }
-        if self.action == Action::Wait {
-            parameters["properties"]["timeout"] =
-                json!({"type": "integer", "description": "Seconds"});
-        }
-        json!({"name": name, "description": description, "parameters": parameters})
+fn spec(name: &str, description: &str) -> Value {
+    let mut parameters = json!({"type": "object", "properties": {}});
+    if name != "list_subagents" {
+        parameters["required"] = json!(["task_id"]);
+        parameters["properties"]["task_id"] = json!({"type": "string"});
     }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        let seconds = match self.action {
-            Action::List => return Ok(list(&self.subagents)),
-            Action::Status => 0,
-            Action::Wait => number_arg(args, "timeout")?.unwrap_or(120),
-            Action::Cancel => 2,
-        };
-        if seconds > 600 {
-            return Err("give `timeout` in seconds, from 0 to 600".into());
-        }
-
-        let task_id = text_arg(args, "task_id")?.trim().to_lowercase();
-        if self.action == Action::Cancel {
-            self.subagents.cancel(&task_id);
-        }
-        let child = self.subagents.wait(&task_id, Duration::from_secs(seconds as u64))?;
-        if child.has_ended() {
-            return Ok(child.report());
-        }
-        // The time makes each result new, so the core's guard does not take waiting for a repeat.
-        let time = child.started.map(|start| start.elapsed()).unwrap_or_default();
-        Ok(format!("{}, at step {}, after {time:.1?}", child.status(), child.steps))
+    if name == "subagent_wait" {
+        parameters["properties"]["timeout"] = json!({"type": "integer", "description": "Seconds"});
     }
-
-    fn only_reads(&self, _args: &Value) -> bool {
-        self.action != Action::Cancel
-    }
+    json!({"name": name, "description": description, "parameters": parameters})
 }
 
 /// The newest come first, since a long result is cut at its end.
-fn list(subagents: &Subagents) -> String {
+fn list(subagents: &Subagents, _args: &Value) -> Result<String> {
     let lines: Vec<String> = subagents.list().iter().rev().map(Child::status).collect();
-    if lines.is_empty() { "There are no subagents.".into() } else { lines.join("\n") }
+    Ok(if lines.is_empty() { "There are no subagents.".into() } else { lines.join("\n") })
+}
+
+fn status(subagents: &Subagents, args: &Value) -> Result<String> {
+    wait(subagents, &json!({"task_id": args["task_id"], "timeout": 0}))
+}
+
+fn cancel(subagents: &Subagents, args: &Value) -> Result<String> {
+    subagents.cancel(&task_id(args)?);
+    wait(subagents, &json!({"task_id": args["task_id"], "timeout": 2}))
+}
+
+fn wait(subagents: &Subagents, args: &Value) -> Result<String> {
+    let seconds = number_arg(args, "timeout")?.unwrap_or(120);
+    if seconds > 600 {
+        return Err("give `timeout` in seconds, from 0 to 600".into());
+    }
+    let child = subagents.wait(&task_id(args)?, Duration::from_secs(seconds as u64))?;
+    if child.has_ended() {
+        return Ok(child.report());
+    }
+    // The time makes each result new, so the core's guard does not take waiting for a repeat.
+    let time = child.started.map(|start| start.elapsed()).unwrap_or_default();
+    Ok(format!("{}, at step {}, after {time:.1?}", child.status(), child.steps))
+}
+
+fn task_id(args: &Value) -> Result<String> {
+    Ok(text_arg(args, "task_id")?.trim().to_lowercase())
 }

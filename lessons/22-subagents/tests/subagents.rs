@@ -401,7 +401,8 @@ fn spawn_does_not_claim_to_only_read_and_yet_needs_no_approval_of_its_own() {
 #[test]
 fn a_child_works_in_the_folder_that_it_is_given_and_in_a_project_gets_no_new_one() {
     let mut family = family_with(writing(), Approval::yes(), Budget::default());
-    family.subagents.attach_in_project(&mut family.parent);
+    family.subagents.in_project = true;
+    family.subagents.attach(&mut family.parent);
     let root = family.folder.path();
     fs::create_dir(root.join("may")).unwrap();
     family.call("spawn", json!({"task": "Write", "folder": "may"}));

@@ -1,8 +1,8 @@
 //! A session's subagents, as they are stored.
 
-use crate::{SessionId, Store, events::ending, log};
-use lesson_subagents::{Child, Phase};
-use miniagent::{Result, Value};
+use crate::{SessionId, Store, events::child_event, log};
+use lesson_subagents::{Child, Phase, Progress};
+use miniagent::Result;
 use rusqlite::{Row, params};
 
 #[derive(Clone, Debug)]
@@ -22,14 +22,9 @@ impl Store {
         self.query(sql, [id.as_str()], read_child)
     }
 
-    /// Logs a child's event and its new state together, so that the two always agree.
-    pub(crate) fn add_child_event(
-        &self,
-        id: &SessionId,
-        child: &Child,
-        name: &str,
-        data: &Value,
-    ) -> Result<()> {
+    /// Logs the news and the child's new state together, so that the two always agree.
+    pub(crate) fn add_news(&self, id: &SessionId, child: &Child, news: Progress) -> Result<()> {
+        let Some((name, data)) = child_event(child, news) else { return Ok(()) };
         self.write(|connection| {
             // Deltas are many, and change nothing about the child.
             if name != "subagent_delta" {
@@ -40,7 +35,7 @@ impl Store {
                 let row = params![id.as_str(), child.task_id, body, child.has_ended()];
                 connection.execute(sql, row)?;
             }
-            log::append(connection, id, Some(child), name, Some(name), data)
+            log::append(connection, id, Some(child), name, Some(name), &data)
         })
     }
 
@@ -51,8 +46,7 @@ impl Store {
             child.phase = Phase::Error;
             child.stop_reason = Some("interrupted".to_string());
             child.error = Some("the program ended while it was running".to_string());
-            let (name, data) = ending(&child);
-            self.add_child_event(id, &child, name, &data)?;
+            self.add_news(id, &child, Progress::Ended)?;
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! The full agent. Each line plugs in one lesson, and the loop is still the one in the core.
 //! The numbers in the comments are the lessons.
 
-use crate::{Parts, notes, stoppable, undo::Undo};
+use crate::{Parts, notes::NotesIfReadable, undo::Undo};
 use lesson_budgets::{Budget, Budgeted};
-use lesson_common::StopFlag;
 use lesson_common::tokens::{estimate_text, estimate_tools};
+use lesson_common::{StopFlag, interruptible, tool::wrap_all};
 use lesson_compaction::Compaction;
 use lesson_jail::{Approval, Question};
 use lesson_retrieval::Embedder;
@@ -35,14 +35,11 @@ impl Parts {
             },
         };
         let skills = Skills::load(workspace); // 19
-        let subagents = self.subagents(&rules, &skills, watch); // 22
+        let mut subagents = self.subagents(&rules, &skills, watch); // 22
 
         let (mut agent, shell) = self.worker(&rules, &skills, false)?;
-        if self.in_project {
-            subagents.attach_in_project(&mut agent);
-        } else {
-            subagents.attach(&mut agent);
-        }
+        subagents.in_project = self.in_project;
+        subagents.attach(&mut agent);
         self.toolset.check(&agent.tools)?;
         self.toolset.remove_the_rest(&mut agent.tools);
 
@@ -64,6 +61,7 @@ impl Parts {
     ) -> Subagents {
         let mut parts = self.clone();
         parts.executor.watchers.clear();
+        parts.meter = None;
         let skills = skills.clone();
         let parent = rules.clone();
         let build_child = move |folder: &Jail, stop: &StopFlag| {
@@ -101,7 +99,8 @@ impl Parts {
         let mut addresses = lesson_web::add_tools(&mut agent.tools, &config, stop)?; // 20
         addresses.ignore_user = is_child;
         agent.hooks.push(Box::new(addresses));
-        notes::add_to(&mut agent, self); // 3
+        agent.tools.add(self.notes.clone()); // 3
+        agent.hooks.push(Box::new(NotesIfReadable(self.clone())));
         let mut executor = self.executor.clone(); // 4
         if let Some(undo) = self.undo.clone() {
             executor.watchers.push(Undo::watcher(undo, workspace.clone()));
@@ -116,14 +115,16 @@ impl Parts {
     }
 
     fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
-        let model: Arc<dyn Model> = match &self.model {
+        let mut model: Arc<dyn Model> = match &self.model {
             Some(model) => model.clone(),
             None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
         };
-        match self.session.clone() {
-            Some((store, id)) => Ok(store.counted(id, model)),
-            None => Ok(model),
+        // Next to the client, a meter sees plans, summaries and stopped replies too.
+        let for_session = self.session.clone().map(|(store, id)| store.meter(id));
+        for meter in [for_session, self.meter.clone()].into_iter().flatten() {
+            model = Arc::new(Budgeted::new(model, meter));
         }
+        Ok(model)
     }
 
     fn add_tools(
@@ -140,7 +141,7 @@ impl Parts {
         lesson_workspace::add_tools(tools, &workspace); // 15
         lesson_retrieval::add_tools(tools, &workspace, self.embedder(stop)?); // 18
         lesson_skills::add_tools(tools, skills); // 19
-        stoppable::wrap_all(tools, stop); // the tools below watch the flag themselves
+        make_stoppable(tools, stop.clone()); // the tools below watch the flag themselves
 
         let shell = lesson_shell::add_tools(tools, config, stop)?; // 16
         let mcp_warnings = lesson_mcp::add_tools(tools, config, stop)?; // 21
@@ -153,10 +154,11 @@ impl Parts {
     }
 
     fn embedder(&self, stop: &StopFlag) -> Result<Option<Embedder>> {
-        let Some(embedder) = Embedder::from_config(&self.config)? else { return Ok(None) };
-        let progress = self.progress.clone();
-        let embedder = embedder.notify(move |label, text| progress(label, text));
-        Ok(Some(embedder.keep_in(&self.embeddings).stop_on(stop)))
+        let Some(mut embedder) = Embedder::from_config(&self.config)? else { return Ok(None) };
+        embedder.file = Some(self.embeddings.clone());
+        embedder.stop = stop.clone();
+        embedder.notify = self.progress.clone();
+        Ok(Some(embedder))
     }
 
     /// Comes after the last tool, since their descriptions take up room. Summaries cost tokens too.
@@ -180,6 +182,18 @@ impl Parts {
         let compaction = compaction.resume(store.compaction(&id)?);
         Ok(compaction.on_summary(move |summary, _| store.save_compaction(&id, summary)))
     }
+}
+
+/// A search or a long PDF takes seconds. After a stop, nobody waits any longer for such a call.
+fn make_stoppable(tools: &mut Registry, stop: StopFlag) {
+    wrap_all(tools, move |tool, args| {
+        // A write that was left behind would change a file after the user was told "stopped".
+        if !tool.only_reads(args) {
+            return tool.call(args);
+        }
+        let args = args.clone();
+        interruptible(|| stop.check(), &mut |_| Ok(()), move |_| tool.call(&args))
+    });
 }
 
 /// The same approval, with a diff in each question about a file (15), and with no question about

@@ -25,7 +25,7 @@ pub(crate) fn child_event(child: &Child, progress: Progress) -> Option<(&'static
     })
 }
 
-pub(crate) fn ending(child: &Child) -> (&'static str, Value) {
+fn ending(child: &Child) -> (&'static str, Value) {
     let (name, field, text) = match child.phase {
         Phase::Done => ("subagent_completed", "content", &child.final_content),
         Phase::Cancelled => ("subagent_cancelled", "error", &child.error),

@@ -35,28 +35,17 @@ impl fmt::Display for SessionId {
 pub(crate) const MAX_TITLE: usize = 200;
 
 /// The errors that are the caller's mistake. Lesson 24 gives each its own HTTP status.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
+    #[error("a session id is 1 to 64 ASCII letters, digits, - or _")]
     BadId,
+    #[error("a title may be {MAX_TITLE} characters at most")]
     LongTitle,
+    #[error("there is no session {0}. List them to see")]
     NotFound(SessionId),
+    #[error("there is a session {0} already. Use another id")]
     Exists(SessionId),
-    /// Another program is working on this session.
+    #[error("session {0} is open in another program. Close it there first")]
     InUse(SessionId),
-}
-
-impl std::error::Error for Refusal {}
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Refusal::BadId => write!(out, "a session id is 1 to 64 ASCII letters, digits, - or _"),
-            Refusal::LongTitle => write!(out, "a title may be {MAX_TITLE} characters at most"),
-            Refusal::NotFound(id) => write!(out, "there is no session {id}. List them to see"),
-            Refusal::Exists(id) => write!(out, "there is a session {id} already. Use another id"),
-            Refusal::InUse(id) => {
-                write!(out, "session {id} is open in another program. Close it there first")
-            }
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! A session's conversation.
 
 use crate::{SessionId, Store, Summary, log, spending::storable, store::one_line};
-use lesson_subagents::{is_notice, notice_message};
+use lesson_subagents::{Child, is_notice, notice_message};
 use miniagent::{Memory, Message, Result, Role, Usage, files, json};
 use rusqlite::{Connection, Row, params};
 use std::path::Path;
@@ -27,8 +27,8 @@ pub(crate) struct Step {
     /// The ids of the calls that failed.
     pub failed: Vec<String>,
     pub usage: Usage,
-    /// The children whose results are in the conversation, once these messages are.
-    pub delivered: Vec<String>,
+    /// The subagents. One is `delivered` if its result is in these messages, or in earlier ones.
+    pub children: Vec<Child>,
 }
 
 impl Step {
@@ -84,9 +84,9 @@ pub(crate) fn insert_step(connection: &Connection, id: &SessionId, step: &Step) 
         let body = serde_json::to_string(message)?;
         added.push(insert.insert(params![id.as_str(), kind(message), !failed, body])?);
     }
-    for task_id in &step.delivered {
+    for child in step.children.iter().filter(|child| child.delivered) {
         let sql = "UPDATE subagents SET delivered = 1 WHERE session_id = ? AND task_id = ?";
-        connection.execute(sql, [id.as_str(), task_id])?;
+        connection.prepare_cached(sql)?.execute([id.as_str(), &child.task_id])?;
     }
 
     let sql = "UPDATE sessions SET title = iif(title = '', ?, title), unfinished = NULL,

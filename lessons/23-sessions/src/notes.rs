@@ -2,15 +2,9 @@
 //! unreadable, an error would stop every chat.
 
 use crate::Parts;
-use miniagent::{Agent, Hook, Message, Result};
+use miniagent::{Hook, Message, Result};
 
-/// Adds the `remember` tool, and the hook that sends the notes.
-pub fn add_to(agent: &mut Agent, parts: &Parts) {
-    agent.tools.add(parts.notes.clone());
-    agent.hooks.push(Box::new(NotesIfReadable(parts.clone())));
-}
-
-struct NotesIfReadable(Parts);
+pub struct NotesIfReadable(pub Parts);
 
 impl Hook for NotesIfReadable {
     fn edit(&mut self, messages: &mut Vec<Message>) -> Result<()> {

@@ -21,18 +21,21 @@ type Extend = dyn Fn(&mut Agent, &Jail) + Send + Sync;
 /// What every agent in one program is built from.
 #[derive(Clone)]
 pub struct Parts {
-    pub(crate) config: Config,
+    pub config: Config,
     /// `None` is the real model that the settings name.
     pub(crate) model: Option<Arc<dyn Model>>,
-    /// `None` gives each agent a new one.
-    pub(crate) budget: Option<Budget>,
+    /// `None` gives each agent a new one. A server sets it, since it may build an agent again.
+    pub budget: Option<Budget>,
     /// A server adds its watcher here. Subagents do not get the watchers.
     pub executor: Parallel,
+    /// A server counts the agent's own tokens with this. Subagents do not get it either.
+    pub meter: Option<Budget>,
     pub(crate) notes: Notes,
     pub(crate) embeddings: PathBuf,
     pub(crate) toolset: Toolset,
     pub(crate) extend: Arc<Extend>,
-    pub(crate) progress: Arc<Tell>,
+    /// Hears why a run is slow, such as a summary or a retry. The default is `notify`.
+    pub progress: Arc<Tell>,
     /// Where the summary and the count of tokens are kept, if anywhere.
     pub(crate) session: Option<(Store, SessionId)>,
     pub(crate) undo: Option<Arc<Mutex<Undo>>>,
@@ -64,6 +67,7 @@ impl Parts {
             model,
             budget: None,
             executor: Parallel::new(4),
+            meter: None,
             notes: Notes::unchecked(&data.join("notes.md")),
             embeddings: data.join("embeddings.jsonl"),
             extend: Arc::new(|_, _| {}),
@@ -74,18 +78,6 @@ impl Parts {
             notify,
             said: Arc::default(),
         })
-    }
-
-    /// A copy whose agents all spend from one new budget, so that building a session's agent again
-    /// does not refill it.
-    pub fn with_one_budget(&self) -> Result<Parts> {
-        Ok(Parts { budget: Some(Budget::from_config(&self.config)?), ..self.clone() })
-    }
-
-    /// A copy that tells `progress`, and not `notify`, why a run is slow. The label is `Compact`
-    /// while a summary is written, and `Retry` while a request waits to be sent again.
-    pub fn with_progress(&self, progress: impl Fn(&str, &str) + Send + Sync + 'static) -> Parts {
-        Parts { progress: Arc::new(progress), ..self.clone() }
     }
 
     /// A copy that gives each new agent and its workspace to `extend`, to add tools and hooks of

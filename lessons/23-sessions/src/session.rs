@@ -1,7 +1,6 @@
 //! The idea: load a stored conversation into the agent, and add a hook that stores each step.
 
 use crate::claim::Claim;
-use crate::events::child_event;
 use crate::messages::{Step, insert_step};
 use crate::{Parts, SessionId, Store};
 use crate::{undo::Undo, unfinished::Unfinished};
@@ -10,7 +9,6 @@ use lesson_jail::Approval;
 use lesson_shell::Shell;
 use lesson_subagents::{Child, Progress, Subagents};
 use miniagent::{Agent, Event, Hook, Jail, Memory, Message, Outcome, Result, Role};
-use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 /// The full agent, at work on one stored conversation.
@@ -43,9 +41,7 @@ impl Session {
         // The children's threads store their own news.
         let (child_store, child_id) = (store.clone(), id.clone());
         let watch = move |child: &Child, progress: Progress| {
-            if let Some((name, data)) = child_event(child, progress) {
-                child_store.add_child_event(&child_id, child, name, &data)?;
-            }
+            child_store.add_news(&child_id, child, progress)?;
             on_news(child, progress);
             Ok(())
         };
@@ -70,7 +66,6 @@ impl Session {
             id: id.clone(),
             subagents: subagents.clone(),
             step: Step::default(),
-            stored_as_delivered: delivered_ids(&subagents),
             _claim: claim,
         }));
         agent.hooks.push(Box::new(unfinished.clone()));
@@ -127,7 +122,6 @@ struct Recorder {
     subagents: Subagents,
     /// What is not stored yet. If a write fails, it stays here and goes in with the next step.
     step: Step,
-    stored_as_delivered: HashSet<String>,
     /// Keeps other programs out of this session for as long as the agent exists.
     _claim: Claim,
 }
@@ -153,8 +147,7 @@ impl Recorder {
     /// A child's result and the mark that it was delivered go into one transaction. So after a
     /// crash the parent has either been told, or will be.
     fn save(&mut self) -> Result<()> {
-        let delivered = delivered_ids(&self.subagents);
-        self.step.delivered = delivered.difference(&self.stored_as_delivered).cloned().collect();
+        self.step.children = self.subagents.list();
 
         let mut connection = self.store.connection();
         let transaction = connection.transaction()?;
@@ -162,17 +155,6 @@ impl Recorder {
         transaction.commit()?;
 
         self.step = Step::default();
-        self.stored_as_delivered = delivered;
         Ok(())
     }
-}
-
-fn delivered_ids(subagents: &Subagents) -> HashSet<String> {
-    let mut ids = HashSet::new();
-    for child in subagents.list() {
-        if child.delivered {
-            ids.insert(child.task_id);
-        }
-    }
-    ids
 }

@@ -148,13 +148,8 @@ impl Store {
         id: Option<&SessionId>,
         title: &str,
     ) -> Result<SessionId> {
-        let random = "SELECT lower(hex(randomblob(6)))";
-        let id = match id {
-            Some(id) => id.clone(),
-            None => {
-                SessionId::new(&connection.query_row(random, [], |row| row.get::<_, String>(0))?)?
-            }
-        };
+        let random = SessionId::new(&format!("{:012x}", fastrand::u64(..1 << 48)))?;
+        let id = id.cloned().unwrap_or(random);
         let sql = "INSERT OR IGNORE INTO sessions (id, title, workspace) VALUES (?, ?, ?)";
         match connection.execute(sql, params![id.as_str(), tidy(title)?, self.new_workspace])? {
             0 => Err(Refusal::Exists(id).into()),

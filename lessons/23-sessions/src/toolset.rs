@@ -1,6 +1,7 @@
 //! Which tools the agent has. Each description is sent with every request, and a small model
 //! chooses badly between two tools for one job.
 
+use lesson_common::list_setting;
 use miniagent::{Config, Registry, Result};
 
 /// What `TOOLS=default` offers, in groups that the setting can also name one by one.
@@ -27,14 +28,9 @@ pub struct Toolset(Vec<String>);
 
 impl Toolset {
     pub fn from_config(config: &Config) -> Toolset {
-        let setting = config.get("TOOLS").unwrap_or("default").to_lowercase();
-        let mut words = Vec::new();
-        for word in setting.split([',', ';', ' ', '，']) {
-            if !word.is_empty() {
-                words.push(word.to_string());
-            }
-        }
-        Toolset(words)
+        let words = list_setting(config, "TOOLS");
+        let words = if words.is_empty() { vec!["default"] } else { words };
+        Toolset(words.into_iter().map(str::to_lowercase).collect())
     }
 
     /// Refuses a word that names nothing, as a spelling mistake would silently hide tools.

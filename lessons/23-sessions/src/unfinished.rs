@@ -5,7 +5,7 @@ use crate::messages::{Step, insert_step};
 use crate::{SessionId, Store};
 use lesson_common::lock;
 use lesson_executor::Watcher;
-use miniagent::{Agent, Event, Hook, Message, Outcome, Result, Role, ToolCall, json};
+use miniagent::{Agent, Event, Hook, Message, Outcome, Result, Role, json};
 use std::sync::{Arc, Mutex};
 
 const NOT_STARTED: &str = "Error: not run, because the program ended";
@@ -22,11 +22,17 @@ pub(crate) struct Unfinished {
 impl Unfinished {
     /// Add this to the agent's executor, and `self` to its hooks.
     pub fn watcher(&self, store: &Store, id: &SessionId) -> Arc<Watcher> {
-        let (unfinished, store, id) = (self.clone(), store.clone(), id.clone());
+        let (step, store, id) = (self.step.clone(), store.clone(), id.clone());
         Arc::new(move |_, call, result| {
             let text = result.map_or(CUT_OFF, |result| &result.text);
+            let mut step = lock(&step);
+            for message in step.iter_mut().filter(|one| one.tool_call_id.as_ref() == Some(&call.id))
+            {
+                message.content = text.to_string();
+            }
             // If the database is failing, storing the whole step will report that.
-            let _ = unfinished.save(&store, &id, call, text);
+            let sql = "UPDATE sessions SET unfinished = ? WHERE id = ?";
+            let _ = store.connection().execute(sql, [&json!(*step).to_string(), id.as_str()]);
         })
     }
 
@@ -38,16 +44,6 @@ impl Unfinished {
         }
         let reply = Message::new(Role::Assistant, format!("{words}\n\n[Stopped here.]"));
         agent.commit(&[reply]).map_or_else(Outcome::from_error, |()| outcome)
-    }
-
-    fn save(&self, store: &Store, id: &SessionId, call: &ToolCall, text: &str) -> Result<()> {
-        let mut step = lock(&self.step);
-        for message in step.iter_mut().filter(|one| one.tool_call_id.as_ref() == Some(&call.id)) {
-            message.content = text.to_string();
-        }
-        let sql = "UPDATE sessions SET unfinished = ? WHERE id = ?";
-        store.connection().execute(sql, [&serde_json::to_string(&*step)?, id.as_str()])?;
-        Ok(())
     }
 }
 

@@ -94,6 +94,5 @@ impl FromRequestParts<App> for Open {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|error| ApiError::new("RUNTIME_ERROR", error.to_string()))?
+    tokio::task::spawn_blocking(work).await?
 }

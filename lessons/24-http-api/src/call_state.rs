@@ -1,8 +1,7 @@
 //! What came of a call, in a person's terms. `ok` says only that the tool gave a result: a command
 //! that exits with 1 is `ok`, and a call that the user refused is not.
 
-use lesson_shell::Ending;
-use miniagent::{ToolCall, Value, json};
+use miniagent::{Value, json};
 
 /// Adds `state`, and `failure` if there is more to say, to a finished call's `name`, `ok` and
 /// `result`.
@@ -11,14 +10,16 @@ pub fn add_state(mut finished: Value) -> Value {
     let ok = finished["ok"] == true;
     let is_exec = finished["name"] == "exec";
     let is_shell = is_exec || finished["name"] == "write_stdin";
-    let ending = if is_shell { lesson_shell::ending(result) } else { None };
+    // Only a shell result's first line is lesson 16's own words. The command's output follows it.
+    let line = result.lines().next().filter(|_| is_shell).unwrap_or_default();
 
-    let (state, failure) = match ending {
-        Some(Ending::Exited(code)) if code != 0 => ("failed", Some(format!("exit code {code}"))),
-        Some(Ending::Signalled) => ("failed", Some("ended by a signal".to_string())),
-        Some(Ending::TimedOut) => ("failed", Some("timed out".to_string())),
-        Some(Ending::Terminated) if is_exec => ("stopped", None),
-        Some(Ending::Running) if is_exec => ("started", None),
+    let (state, failure) = match line {
+        "Exit code 0" => ("done", None),
+        _ if line.starts_with("Exit code ") => ("failed", Some(line.to_lowercase())),
+        _ if line.starts_with("Ended by ") => ("failed", Some("ended by a signal".to_string())),
+        _ if line.starts_with("Error: Timed out") => ("failed", Some("timed out".to_string())),
+        "Terminated" | "Error: the command was cancelled" if is_exec => ("stopped", None),
+        _ if line.starts_with("Still running") && is_exec => ("started", None),
         _ if ok => ("done", None),
         _ if lesson_jail::is_refusal(result) => ("refused", None),
         _ if result == "Error: interrupted" => ("stopped", None),
@@ -28,12 +29,4 @@ pub fn add_state(mut finished: Value) -> Value {
     finished["state"] = json!(state);
     finished["failure"] = json!(failure);
     finished
-}
-
-/// Empty when a call could have touched anything.
-pub fn changed_paths(call: &ToolCall) -> Vec<String> {
-    let arguments = call.arguments().ok().filter(|_| call.function.name.ends_with("_file"));
-    let arguments = arguments.unwrap_or_default();
-    let paths = ["path", "source", "destination"].map(|name| arguments[name].as_str());
-    paths.into_iter().flatten().map(String::from).collect()
 }

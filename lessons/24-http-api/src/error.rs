@@ -41,32 +41,19 @@ impl IntoResponse for ApiError {
     }
 }
 
-// These three conversions are what let a handler use `?`.
-impl From<Refusal> for ApiError {
-    fn from(refusal: Refusal) -> ApiError {
-        let code = match refusal {
-            Refusal::BadId => "SESSION_ID_INVALID",
-            Refusal::NotFound(_) => "SESSION_NOT_FOUND",
-            Refusal::Exists(_) => "SESSION_EXISTS",
-            Refusal::InUse(_) => "SESSION_BUSY",
-            _ => "REQUEST_INVALID",
+/// This is what lets a handler use `?` on any error.
+impl<E: Into<miniagent::Error>> From<E> for ApiError {
+    fn from(error: E) -> ApiError {
+        let error = error.into();
+        let code = match error.downcast_ref() {
+            None => "RUNTIME_ERROR",
+            Some(Refusal::BadId) => "SESSION_ID_INVALID",
+            Some(Refusal::NotFound(_)) => "SESSION_NOT_FOUND",
+            Some(Refusal::Exists(_)) => "SESSION_EXISTS",
+            Some(Refusal::InUse(_)) => "SESSION_BUSY",
+            Some(_) => "REQUEST_INVALID",
         };
-        ApiError::new(code, refusal.to_string())
-    }
-}
-
-impl From<miniagent::Error> for ApiError {
-    fn from(error: miniagent::Error) -> ApiError {
-        match error.downcast::<Refusal>() {
-            Ok(refusal) => ApiError::from(*refusal),
-            Err(error) => ApiError::new("RUNTIME_ERROR", error.to_string()),
-        }
-    }
-}
-
-impl From<std::io::Error> for ApiError {
-    fn from(error: std::io::Error) -> ApiError {
-        ApiError::new("RUNTIME_ERROR", error.to_string())
+        ApiError::new(code, error.to_string())
     }
 }
 

@@ -7,6 +7,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, Method, header, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use lesson_common::list_setting;
 use miniagent::{Config, Result};
 use std::net::IpAddr;
 use url::Url;
@@ -27,9 +28,8 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(config: &Config, host: IpAddr, token: Token) -> Result<Guard> {
-        let listed = config.get("CORS_ALLOWED_ORIGINS").unwrap_or_default().split([',', ';', ' ']);
-        let origins =
-            listed.filter(|entry| !entry.is_empty()).map(origin).collect::<Result<_>>()?;
+        let listed = list_setting(config, "CORS_ALLOWED_ORIGINS");
+        let origins = listed.into_iter().map(origin).collect::<Result<_>>()?;
         Ok(Guard { on_loopback: host.is_loopback(), origins, token })
     }
 
@@ -64,20 +64,16 @@ impl Guard {
             _ => Ok(()),
         }
     }
-
-    async fn admit(&self, request: Request, next: Next) -> ApiResult<Response> {
-        self.check_sender(request.headers())?;
-        if request.method() == Method::OPTIONS {
-            return Ok(PREFLIGHT.into_response());
-        }
-        Ok(self.token.admit(request, next).await)
-    }
 }
 
 /// Every request passes through here, whatever its route.
 pub async fn check(State(guard): State<Guard>, request: Request, next: Next) -> Response {
     let origin = text(request.headers(), "origin").filter(|origin| guard.origins.contains(origin));
-    let mut response = guard.admit(request, next).await.into_response();
+    let mut response = match guard.check_sender(request.headers()) {
+        Err(error) => error.into_response(),
+        Ok(()) if request.method() == Method::OPTIONS => PREFLIGHT.into_response(),
+        Ok(()) => guard.token.admit(request, next).await,
+    };
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.append(header::VARY, HeaderValue::from_static("origin"));

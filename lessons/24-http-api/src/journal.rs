@@ -2,7 +2,7 @@
 //! to lesson 23's stored log, from which a page draws the same chat before and after a reload.
 
 use crate::error::ApiResult;
-use crate::run::{Kind, Run};
+use crate::run::{Run, Tally, counts_json};
 use lesson_common::lock;
 use lesson_sessions::{SessionId, Store};
 use miniagent::{Jail, Result, Value, json};
@@ -78,14 +78,15 @@ impl Journal {
         };
         data["run_id"] = json!(run.id);
         // A run that failed has used tokens too.
-        data["usage"] = run.tally().usage_json();
+        let Tally { usage, is_estimated, .. } = *run.tally();
+        data["usage"] = counts_json(usage, is_estimated);
         self.list_bell.ring();
         self.tell(name, data)
     }
 
     /// What no request of the client's has caused is a background event as well.
     fn background_name(&self, name: &str, data: &Value) -> Option<&'static str> {
-        let is_resumed = self.last_run().is_some_and(|run| run.task.kind == Kind::Resumed);
+        let is_resumed = self.last_run().is_some_and(|run| run.task.resumed);
         let is_subagents = !data["subagent"].is_null();
         match name {
             "approval_requested" if is_subagents => Some("subagent_approval_requested"),

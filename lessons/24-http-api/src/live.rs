@@ -4,8 +4,9 @@
 use crate::journal::Journal;
 use crate::questions::Questions;
 use crate::relay::Relay;
-use crate::run::{Kind, Run, Task};
+use crate::run::{Run, Task};
 use crate::{ApiError, Options, error::ApiResult, turn};
+use lesson_budgets::Budget;
 use lesson_common::{StopFlag, lock};
 use lesson_jail::Approval;
 use lesson_sessions::{Claim, Parts, Session};
@@ -72,7 +73,9 @@ impl Live {
         };
 
         let told = journal.clone();
-        let mut parts = parts.with_one_budget()?.with_progress(move |_, message| {
+        let mut parts = parts.clone();
+        parts.budget = Some(Budget::from_config(&parts.config)?);
+        parts.progress = Arc::new(move |_, message| {
             let _ = told.tell("progress", json!({"message": message}));
         });
         Relay(journal.clone()).watch_calls(&mut parts, &stop);
@@ -84,7 +87,7 @@ impl Live {
     pub fn start(self: &Arc<Live>, task: Task) -> ApiResult<Arc<Run>> {
         let mut slot = self.free_slot()?;
         self.stop.reset();
-        self.questions.attended.store(task.kind != Kind::Whole, SeqCst);
+        self.questions.attended.store(!task.cannot_ask, SeqCst);
         Ok(self.launch(&mut slot, task)?)
     }
 
@@ -167,10 +170,7 @@ impl Live {
         let ending = ending.unwrap_or_else(|_| {
             // It may be half changed, so the next run builds another from the database.
             session.take().inspect(|session| session.subagents.shut_down());
-            Err(ApiError::new(
-                "RUNTIME_ERROR",
-                "the agent crashed. Its finished steps are saved: try again",
-            ))
+            Err("the agent crashed. Its finished steps are saved: try again".into())
         });
         if let Err(error) = &ending {
             self.log_error(&json!(error).to_string());
@@ -199,10 +199,10 @@ impl Live {
 
         // After a stop while its MCP servers were starting, this agent would never have them.
         let half_built = is_new && self.stop.is_stopped();
-        let mut outcome = match run.task.kind {
-            _ if run.task.is_waiting => session.go_on(),
-            Kind::Resumed => session.resume(&run.task.message),
-            _ => session.turn(&run.task.message),
+        let mut outcome = match &run.task {
+            Task { is_waiting: true, .. } => session.go_on(),
+            Task { resumed: true, message, .. } => session.resume(message),
+            Task { message, .. } => session.turn(message),
         };
         kept.take_if(|_| half_built);
 
@@ -217,7 +217,7 @@ impl Live {
     fn resume(self: &Arc<Live>, slot: &mut Slot) {
         let Some(session) = slot.session.as_ref().filter(|_| !slot.closed) else { return };
         let Some(message) = session.subagents.take_notice() else { return };
-        if let Err(error) = self.launch(slot, Task::new(Kind::Resumed, message)) {
+        if let Err(error) = self.launch(slot, Task { message, resumed: true, ..Task::default() }) {
             // The database has the result as not delivered, so a rebuilt agent will deliver it.
             slot.session = None;
             self.log_error(&format!("could not resume: {error}"));
@@ -239,7 +239,7 @@ impl Live {
         let Journal { store, id, .. } = &*self.journal;
         let approval = self.approval.clone();
         let mut session = Session::open(&self.parts, store, id, &self.stop, approval, on_news)?;
-        Relay(self.journal.clone()).attach(&mut session.agent);
+        session.agent.hooks.push(Box::new(Relay(self.journal.clone())));
         Ok(session)
     }
 

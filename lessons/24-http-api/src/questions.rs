@@ -2,16 +2,12 @@
 
 use crate::journal::Journal;
 use crate::{ApiError, error::ApiResult, paths::relative};
-use lesson_common::{StopFlag, lock};
+use lesson_common::{PAUSE, StopFlag, lock};
 use lesson_jail::{Answer, Question};
 use lesson_sessions::call_json;
 use miniagent::{Result, Stop, Value, json};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, mpsc, mpsc::Sender};
-use std::time::Duration;
-
-/// How often a waiting thread looks whether it has been stopped.
-const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 /// One session's open questions. The agent and each of its subagents can have one.
 pub struct Questions {
@@ -94,7 +90,7 @@ impl Questions {
 
     fn wait(&self, question: &Question, answers: &mpsc::Receiver<Answer>) -> Result<Answer> {
         loop {
-            let answer = answers.recv_timeout(LOOK_EVERY);
+            let answer = answers.recv_timeout(PAUSE);
             if self.stop.is_stopped() || question.is_withdrawn() {
                 return Err(Stop("interrupted".to_string()).into());
             }

@@ -1,19 +1,20 @@
 //! Turns what the agent does into the API's events.
 
-use crate::call_state::{add_state, changed_paths};
+use crate::call_state::add_state;
 use crate::journal::Journal;
-use crate::run::Kind;
+use lesson_budgets::Budget;
 use lesson_common::StopFlag;
-use lesson_sessions::{Counted, Parts, call_json, result_json};
+use lesson_sessions::{Parts, call_json, result_json};
 use lesson_subagents::is_from_subagents;
-use miniagent::{Agent, Event, Hook, Observation, Result, ToolCall, json};
+use lesson_workspace::changed_paths;
+use miniagent::{Event, Hook, Observation, Result, ToolCall, Value, json};
 use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Relay(pub Arc<Journal>);
 
 impl Relay {
-    /// Call this before the agent is built, and `attach` afterwards.
+    /// Call this before the agent is built, and add the relay to its hooks afterwards.
     pub fn watch_calls(&self, parts: &mut Parts, stop: &StopFlag) {
         let (relay, stop) = (self.clone(), stop.clone());
         parts.executor.watchers.push(Arc::new(move |tools, call, result| {
@@ -21,18 +22,17 @@ impl Relay {
             let _ = match result {
                 None if stop.is_stopped() => Ok(()),
                 None => relay.running(call),
-                Some(result) => relay.finished(call, result, !tools.only_reads(call)),
+                Some(result) if tools.only_reads(call) => relay.finished(call, result),
+                Some(result) => relay.finished(call, result).and(relay.may_have_written(call)),
             };
         }));
-    }
 
-    pub fn attach(self, agent: &mut Agent) {
         let journal = self.0.clone();
-        let count = move |usage, is_estimate| {
-            journal.last_run().inspect(|run| run.tally().add(usage, is_estimate));
-        };
-        agent.model = Arc::new(Counted { model: agent.model.clone(), count });
-        agent.hooks.push(Box::new(self));
+        parts.meter = Some(Budget::watched_by(move |usage, is_estimate| {
+            let Some(run) = journal.last_run() else { return };
+            run.tally().usage += usage;
+            run.tally().is_estimated |= is_estimate;
+        }));
     }
 
     fn running(&self, call: &ToolCall) -> Result<()> {
@@ -40,18 +40,16 @@ impl Relay {
         self.0.record("tool_call_running", &json!({"id": call.id}))
     }
 
-    /// Even a command that failed may have written files.
-    fn finished(
-        &self,
-        call: &ToolCall,
-        result: &Observation,
-        may_have_written: bool,
-    ) -> Result<()> {
-        self.0.tell("tool_call_finished", add_state(result_json(call, result)))?;
-        if may_have_written && let Some(run) = self.0.last_run() {
-            let changed = json!({"session_id": self.0.id, "paths": changed_paths(call)});
-            run.push("workspace_changed", changed);
-        }
+    fn finished(&self, call: &ToolCall, result: &Observation) -> Result<()> {
+        self.0.tell("tool_call_finished", add_state(result_json(call, result)))
+    }
+
+    /// Even a call that failed may have written files. With no paths, anything may have changed.
+    fn may_have_written(&self, call: &ToolCall) -> Result<()> {
+        let jail = self.0.workspace()?;
+        let paths: Value = changed_paths(&jail, call).iter().map(|one| jail.name_of(one)).collect();
+        let changed = json!({"session_id": self.0.id, "paths": paths});
+        self.0.last_run().inspect(|run| run.push("workspace_changed", changed));
         Ok(())
     }
 }
@@ -72,10 +70,10 @@ impl Hook for Relay {
             Event::Call(call) => journal.tell("tool_call_started", call_json(call))?,
             // A call that was refused never ran, so the watcher has not heard of it.
             Event::Observed(call, result) if result.started.is_none() => {
-                self.finished(call, result, false)?;
+                self.finished(call, result)?;
             }
             // Results that a stop held back go in ahead of the person's next message.
-            Event::Committed([one]) if is_from_subagents(one) && run.task.kind != Kind::Resumed => {
+            Event::Committed([one]) if is_from_subagents(one) && !run.task.resumed => {
                 journal.record("results", &json!({"text": one.content}))?;
             }
             Event::Committed(_) => journal.list_bell.ring(),

@@ -11,30 +11,18 @@ use tokio::sync::watch;
 /// An event's name and its data.
 pub type Entry = (&'static str, Value);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// A person's message, with a stream on which to ask for approval.
-    Streamed,
-    /// `POST /chat`, which cannot ask.
-    Whole,
-    /// Started by a subagent's result.
-    Resumed,
-}
-
 /// What a run is asked to do.
+#[derive(Default)]
 pub struct Task {
-    pub kind: Kind,
     pub message: String,
+    /// The message is the results of subagents, and no person sent it.
+    pub resumed: bool,
+    /// It came by `POST /chat`, which has no stream on which to ask for approval.
+    pub cannot_ask: bool,
     /// The last run had this message and failed.
     pub retry: bool,
     /// The message is in the conversation already, and has no answer.
     pub is_waiting: bool,
-}
-
-impl Task {
-    pub fn new(kind: Kind, message: String) -> Task {
-        Task { kind, message, retry: false, is_waiting: false }
-    }
 }
 
 pub struct Run {
@@ -43,35 +31,23 @@ pub struct Run {
     /// The newest stored message when the run began. The log covers all that follows it.
     after_message_id: i64,
     /// A `watch` is a value behind a lock, which wakes those who await it when it changes.
-    log: watch::Sender<Log>,
+    log: watch::Sender<Vec<Entry>>,
     tally: Mutex<Tally>,
-}
-
-#[derive(Default)]
-struct Log {
-    entries: Vec<Entry>,
-    has_ended: bool,
 }
 
 /// What a run has used so far.
 #[derive(Default)]
 pub struct Tally {
-    usage: Usage,
-    is_estimated: bool,
+    pub usage: Usage,
+    pub is_estimated: bool,
     pub tools_used: Vec<String>,
 }
 
-impl Tally {
-    pub fn add(&mut self, usage: Usage, is_estimate: bool) {
-        self.usage += usage;
-        self.is_estimated |= is_estimate;
-    }
-
-    pub fn usage_json(&self) -> Value {
-        let mut counts = usage_json(self.usage);
-        counts["estimated"] = json!(self.is_estimated);
-        counts
-    }
+/// Token counts, and whether some of them are our own estimate.
+pub fn counts_json(usage: Usage, is_estimated: bool) -> Value {
+    let mut counts = usage_json(usage);
+    counts["estimated"] = json!(is_estimated);
+    counts
 }
 
 impl Run {
@@ -83,9 +59,8 @@ impl Run {
     /// For the agent's thread. Nothing is added after `done` or `error`.
     pub fn push(&self, name: &'static str, data: Value) {
         self.log.send_modify(|log| {
-            if !log.has_ended {
-                log.entries.push((name, data));
-                log.has_ended = name == "done" || name == "error";
+            if !has_ended(log) {
+                log.push((name, data));
             }
         });
     }
@@ -93,8 +68,8 @@ impl Run {
     /// For a connection: every entry from the first, and then each new one, until the run ends.
     pub fn follow(&self) -> impl Stream<Item = Entry> + use<> {
         stream::unfold((self.log.subscribe(), 0), |(mut reader, next)| async move {
-            let log = reader.wait_for(|log| next < log.entries.len() || log.has_ended).await;
-            let entry = log.ok()?.entries.get(next)?.clone();
+            let log = reader.wait_for(|log| next < log.len() || has_ended(log)).await;
+            let entry = log.ok()?.get(next)?.clone();
             Some((entry, (reader, next + 1)))
         })
     }
@@ -107,10 +82,14 @@ impl Run {
         json!({
             "run_id": self.id,
             "message": self.task.message,
-            "resumed": self.task.kind == Kind::Resumed,
+            "resumed": self.task.resumed,
             "retry": self.task.retry,
             "after_message_id": self.after_message_id,
             "approval": null,
         })
     }
+}
+
+fn has_ended(log: &[Entry]) -> bool {
+    matches!(log.last(), Some(("done" | "error", _)))
 }

@@ -136,7 +136,7 @@ fn choose_model(
         }
         ModelSource::StandIn => {
             config.set("CONTEXT_TOKENS", "1000000"); // rules have no context to run out of
-            (Some(Arc::new(StandIn::new()?)), about("stand-in", "rule-based stand-in", &EXAMPLES))
+            (Some(Arc::new(StandIn)), about("stand-in", "rule-based stand-in", &EXAMPLES))
         }
         ModelSource::Given(model) => (Some(model), about("custom", "custom", &[])),
     })

@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use miniagent::{Config, Result, files};
-use std::{collections::HashMap, io::Write, path::Path};
+use std::{collections::HashMap, path::Path};
 use subtle::ConstantTimeEq;
 
 const SIGN_IN_PAGE: &str = include_str!("sign_in.html");
@@ -26,12 +26,11 @@ impl Token {
             return Token::new(text, "API_TOKEN");
         }
 
-        // The dot hides it from the model's file tools. A temporary file is its owner's alone.
+        // The dot hides it from the model's file tools. Only its owner can read it.
         let path = data.join(".token");
         if !path.exists() {
-            let mut draft = tempfile::NamedTempFile::new_in(data)?;
-            write!(draft, "{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?)?;
-            draft.persist(&path)?;
+            let random = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
+            files::replace(&path, &random)?;
         }
         Token::new(files::read_text(&path, 1000)?.trim(), &path.display().to_string())
     }

@@ -1,7 +1,7 @@
 //! Before and after a turn: which task to try again, and the outcome in the API's words.
 
 use crate::journal::Journal;
-use crate::run::{Kind, Run, Task};
+use crate::run::{Run, Task};
 use crate::{ApiError, error::ApiResult};
 use lesson_sessions::SessionId;
 use lesson_subagents::{is_from_subagents, stop_reason};
@@ -30,7 +30,8 @@ pub fn failed_task(journal: &Journal) -> ApiResult<Task> {
     // An answer that was cut short is stored too. A model cannot go on from its own message.
     let is_answered = added.last().is_some_and(|last| last.message.role == Role::Assistant);
     Ok(Task {
-        kind: if is_resumed { Kind::Resumed } else { Kind::Streamed },
+        resumed: is_resumed,
+        cannot_ask: false,
         message: started["message"].as_str().unwrap_or_default().to_string(),
         retry: true,
         is_waiting: is_asked && !is_answered,

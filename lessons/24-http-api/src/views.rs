@@ -1,7 +1,7 @@
 //! A session's present state, as the routes and the WebSocket show it.
 
 use crate::live::{Live, Slot};
-use crate::{App, error::ApiResult};
+use crate::{App, error::ApiResult, run::counts_json};
 use lesson_sessions::{Summary, usage_json};
 use miniagent::{Value, json};
 
@@ -13,8 +13,7 @@ pub fn summary(app: &App, session: &Summary) -> Value {
     let mut shown = json!(session);
     shown["state"] = json!(app.in_use(&session.id).map_or("idle", |live| state(&live)));
     shown["usage"] = usage_json(session.usage);
-    shown["total_usage"] = usage_json(session.total_usage);
-    shown["total_usage"]["estimated"] = json!(session.total_is_estimated);
+    shown["total_usage"] = counts_json(session.total_usage, session.total_is_estimated);
     shown
 }
 

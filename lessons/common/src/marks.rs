@@ -1,4 +1,6 @@
-//! Plain text for the looks that change a meaning. Each function adds `words` to `text`.
+//! Plain text for the looks that change a meaning, such as raised or struck-out words.
+
+use miniagent::console::harmless;
 
 /// Markdown's mark for text that is struck out: `~~100~~`.
 pub fn strike(text: &mut String, words: &str) {
@@ -31,4 +33,12 @@ pub fn lower(text: &mut String, words: &str) {
         *text += "_";
     }
     *text += words;
+}
+
+/// A block of code in Markdown. Its fence is longer than any run of backticks inside, so the text
+/// cannot close it.
+pub fn fenced(text: &str) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n\n", harmless(text.trim_end()))
 }

@@ -43,22 +43,6 @@ pub fn page<Line: AsRef<str>>(
     Ok(shown.join("\n"))
 }
 
-/// For text that has no useful lines: about `room` bytes, starting `offset` bytes in.
-pub fn page_of_text(text: &str, offset: usize, room: usize) -> Result<String> {
-    let total = text.len();
-    if offset > 0 && offset >= total {
-        return Err(format!("the page has only {total} bytes. Use a smaller offset").into());
-    }
-
-    match part(text, offset, room) {
-        (shown, None) => Ok(shown.to_string()),
-        (shown, Some(next)) => {
-            let left = total - next;
-            Ok(format!("{shown}\n[{left} more bytes. For more, use offset={next}]"))
-        }
-    }
-}
-
 /// At most `room` bytes of `text` from byte `from`, and where the rest starts if there is more.
 /// It never splits a character, and takes at least one, so that every call makes progress.
 pub fn part(text: &str, from: usize, room: usize) -> (&str, Option<usize>) {

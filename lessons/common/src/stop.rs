@@ -1,73 +1,54 @@
 //! Rust cannot kill a thread. So to stop a run we raise a flag, and each slow part looks at it.
 
-use crate::lock;
-use miniagent::{Agent, Error, Event, Hook, Result, Stop, executor::Sequential};
-use miniagent::{Executor, Observation, Registry, Tool, ToolCall, Value};
+use crate::{lock, tool::wrap_all};
+use miniagent::{Agent, Event, Hook, Result, Stop, executor::Sequential};
+use miniagent::{Executor, Observation, Registry, ToolCall};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex};
+
+/// It goes from false to true once, and never back.
+type Signal = Arc<AtomicBool>;
 
 /// Clones are the same flag: give one to the model, one to each slow tool, and keep one.
 #[derive(Clone, Debug, Default)]
-pub struct StopFlag(Arc<Shared>);
-
-#[derive(Debug, Default)]
-struct Shared {
-    stopped: AtomicBool,
-    parent: Option<StopFlag>,
-    /// `Weak` does not keep a finished child alive.
-    children: Mutex<Vec<Weak<Shared>>>,
+pub struct StopFlag {
+    own: Arc<Mutex<Signal>>,
+    /// The signals that its parents had when it was made.
+    inherited: Vec<Signal>,
 }
 
 impl StopFlag {
     /// Raises this flag and its children's. Any thread may call it.
     pub fn stop(&self) {
-        self.0.stopped.store(true, SeqCst);
-
-        for child in lock(&self.0.children).iter() {
-            if let Some(child) = child.upgrade() {
-                StopFlag(child).stop();
-            }
-        }
+        lock(&self.own).store(true, SeqCst);
     }
 
-    /// Lowers this flag for the next turn. Its children stay stopped, because a busy child
-    /// may not have looked at its flag yet.
+    /// Lowers this flag for the next turn. Its children keep the old signal and stay stopped,
+    /// because a busy child may not have looked at its flag yet.
     pub fn reset(&self) {
-        self.0.stopped.store(false, SeqCst);
+        let mut own = lock(&self.own);
+        if own.load(SeqCst) {
+            *own = Signal::default();
+        }
     }
 
     pub fn is_stopped(&self) -> bool {
-        if self.0.stopped.load(SeqCst) {
-            return true;
-        }
-        match &self.0.parent {
-            Some(parent) => parent.is_stopped(),
-            None => false,
-        }
+        lock(&self.own).load(SeqCst) || self.inherited.iter().any(|signal| signal.load(SeqCst))
     }
 
     /// Write `flag.check()?` wherever it is safe to stop.
     pub fn check(&self) -> Result<()> {
         if self.is_stopped() {
-            return Err(interrupted());
+            return Err(Stop("interrupted".into()).into());
         }
         Ok(())
     }
 
     /// A new flag that can be stopped alone, and that stops when this one does.
     pub fn child(&self) -> StopFlag {
-        // Locked first, so that a stop cannot pass by before the child is in the list.
-        let mut children = lock(&self.0.children);
-        let child = Arc::new(Shared {
-            stopped: AtomicBool::new(self.is_stopped()),
-            parent: Some(self.clone()),
-            children: Mutex::default(),
-        });
-
-        // Forget the children that have finished.
-        children.retain(|earlier| earlier.strong_count() > 0);
-        children.push(Arc::downgrade(&child));
-        StopFlag(child)
+        let mut inherited = self.inherited.clone();
+        inherited.push(lock(&self.own).clone());
+        StopFlag { own: Arc::default(), inherited }
     }
 
     /// Makes `agent` obey this flag between steps, and between the calls of one batch: a call that
@@ -77,11 +58,6 @@ impl StopFlag {
         let inner = std::mem::replace(&mut agent.executor, Box::new(Sequential));
         agent.executor = Box::new(Gate { inner, stop: self.clone() });
     }
-}
-
-/// The error that ends a run as stopped, and not as failed.
-pub(crate) fn interrupted() -> Error {
-    Stop("interrupted".into()).into()
 }
 
 impl Hook for StopFlag {
@@ -104,32 +80,13 @@ struct Gate {
 
 impl Executor for Gate {
     fn run(&self, tools: &Registry, calls: &[ToolCall]) -> Vec<Observation> {
-        let mut gated = tools.clone();
-        for tool in gated.by_name.values_mut() {
-            *tool = Arc::new(GatedTool { tool: tool.clone(), stop: self.stop.clone() });
-        }
+        let (mut gated, stop) = (tools.clone(), self.stop.clone());
+        wrap_all(&mut gated, move |tool, args| {
+            if stop.is_stopped() {
+                return Err("not run, because the user stopped the task".into());
+            }
+            tool.call(args)
+        });
         self.inner.run(&gated, calls)
-    }
-}
-
-struct GatedTool {
-    tool: Arc<dyn Tool>,
-    stop: StopFlag,
-}
-
-impl Tool for GatedTool {
-    fn spec(&self) -> Value {
-        self.tool.spec()
-    }
-
-    fn call(&self, args: &Value) -> Result<String> {
-        if self.stop.is_stopped() {
-            return Err("not run, because the user stopped the task".into());
-        }
-        self.tool.call(args)
-    }
-
-    fn only_reads(&self, args: &Value) -> bool {
-        self.tool.only_reads(args)
     }
 }

@@ -1,12 +1,8 @@
 //! Lesson 8 tests the stop flag on a real stream, and lessons 16 and 21 test child processes.
 
-use lesson_common::paging::{page_of_text, part};
-use lesson_common::wait::{Waited, receive, within};
-use lesson_common::{StopFlag, args};
+use lesson_common::{StopFlag, args, interruptible, paging::part, tokens::estimate_text};
 use miniagent::{Stop, json};
-use std::{sync::mpsc, time::Duration};
-
-const NEVER: Duration = Duration::MAX;
+use std::sync::mpsc;
 
 #[test]
 fn a_flag_or_a_list_may_be_quoted_but_a_word_is_not_taken_for_the_default() {
@@ -33,37 +29,37 @@ fn the_parts_of_a_text_add_up_to_the_text_however_small_the_room() {
         }
         assert_eq!(joined, text);
     }
-    assert_eq!(page_of_text("abcde", 1, 2).unwrap(), "bc\n[2 more bytes. For more, use offset=3]");
-    assert!(page_of_text("abcde", 5, 2).is_err());
-    assert_eq!(page_of_text("", 0, 2).unwrap(), "");
 }
 
 #[test]
-fn a_wait_says_why_it_ended() {
+fn a_call_that_never_ends_is_left_behind_at_a_stop() {
     let stop = StopFlag::default();
-    let (sender, receiver) = mpsc::channel();
-    sender.send(7).unwrap();
-    assert_eq!(receive(&receiver, &stop, Duration::ZERO), Waited::Got(7));
-    assert_eq!(receive(&receiver, &stop, Duration::from_millis(60)), Waited::TimedOut);
-    drop(sender);
-    assert_eq!(receive(&receiver, &stop, NEVER), Waited::Closed);
-    stop.stop();
-    assert_eq!(receive(&receiver, &stop, NEVER), Waited::Stopped);
-}
-
-#[test]
-fn work_that_never_ends_is_left_behind_at_the_limit_or_at_a_stop() {
-    let stop = StopFlag::default();
-    assert_eq!(within(&stop, NEVER, || Ok(7)).unwrap(), Some(7));
-
-    let (_sender, silent) = mpsc::channel::<()>();
-    assert_eq!(within(&stop, Duration::ZERO, move || Ok(silent.recv()?)).unwrap(), None);
-
     let (_sender, silent) = mpsc::channel::<()>();
     let same_flag = stop.clone();
-    let stopped = within(&stop, NEVER, move || {
-        same_flag.stop();
-        Ok(silent.recv()?)
-    });
+    let stopped = interruptible(
+        || stop.check(),
+        &mut |_| Ok(()),
+        move |_| {
+            same_flag.stop();
+            Ok(silent.recv()?)
+        },
+    );
     assert!(stopped.unwrap_err().is::<Stop>());
+}
+
+#[test]
+fn a_token_is_four_ascii_characters_or_one_digit_or_one_other_character() {
+    for (text, tokens) in [("", 0), ("a", 1), ("tea?", 1), ("tins 120", 5), ("绿茶 🍵", 4)] {
+        assert_eq!(estimate_text(text), tokens, "{text}");
+    }
+}
+
+#[test]
+fn a_setting_that_is_a_list_may_have_any_usual_separator() {
+    let mut config = miniagent::Config::default();
+    assert!(lesson_common::list_setting(&config, "LIST").is_empty());
+    for list in ["a,b", " a ; b,", "a，b", "a；b", "a\tb", "a,\r\nb"] {
+        config.set("LIST", list);
+        assert_eq!(lesson_common::list_setting(&config, "LIST"), ["a", "b"], "{list:?}");
+    }
 }

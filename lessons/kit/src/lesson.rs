@@ -21,12 +21,13 @@ pub struct Lesson {
     pub folder: PathBuf,
     /// The words that are not options.
     pub task: Option<String>,
+    /// Each option that was given, and its value.
+    pub given: HashMap<String, String>,
     number: u32,
     about: &'static str,
     /// Each option as `--help` shows it, and what it does.
     options: Vec<(&'static str, &'static str)>,
     commands: Vec<(&'static str, Command)>,
-    given: HashMap<String, String>,
     runs_exercise: bool,
 }
 

@@ -29,6 +29,7 @@ fn judged_at(path: &str, words: &'static str, with_image: bool) -> (Summary, Val
     let mut eval = bench.eval(&[case], model.clone());
     eval.contenders = vec![Contender::new("plain", model, move |config, model| {
         fs::write(config.jail()?.root.join(".env"), "hidden")?;
+        fs::write(config.jail()?.root.join("credentials.json"), "hidden")?;
         if with_image {
             fs::write(config.jail()?.root.join("poster"), b"\x89PNG\r\n")?;
         }
@@ -84,7 +85,7 @@ fn any_model_can_be_the_judge() {
     let case = json!({"id": "a", "prompt": "Greet me", "expected_contains": ["hello"]});
     let mut eval = bench.eval(&[case], Scripted::new([say("Hello")]));
     let judge = Scripted::new([say(r#"{"reason": "Polite", "pass": true}"#)]);
-    eval.judge = Some(Judge::with_model("scripted", judge.clone()));
+    eval.judge = Some(Judge { name: "scripted".into(), model: judge.clone() });
 
     assert_eq!(row(&bench.run(&eval), "judge passed"), "1/1");
     assert!(judge.requests()[0].messages[1].content.contains("Greet me"));

@@ -5,6 +5,7 @@ mod reading;
 #[path = "../../scripts.rs"]
 mod scripts;
 
+use lesson_common::files::unused_path;
 use lesson_evals::{Contender, Dataset, Eval, Summary};
 use lesson_kit::{TempDir, offline_config, tempdir};
 use miniagent::{Config, Model, Result, Value, config::standard_agent};
@@ -38,7 +39,7 @@ impl Bench {
     }
 
     fn run(&self, eval: &Eval) -> Summary {
-        eval.run(&Eval::next_folder(self.folder.path()), |_| {}).unwrap()
+        eval.run(&unused_path(self.folder.path(), "run", ""), |_| {}).unwrap()
     }
 }
 

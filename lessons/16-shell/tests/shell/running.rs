@@ -1,5 +1,5 @@
 use crate::{FOREVER, Shell};
-use lesson_shell::{Ending, check, ending};
+use lesson_shell::check;
 use miniagent::{Jail, ToolCall, json};
 
 #[test]
@@ -104,25 +104,6 @@ fn only_looking_goes_without_approval() {
     assert!(!reads("exec", json!({"command": "ls"})));
     for args in [json!({"chars": 1}), json!({"terminate": "true"}), json!({"close_stdin": true})] {
         assert!(!reads("write_stdin", args));
-    }
-}
-
-#[test]
-fn a_program_can_tell_how_a_command_ended_whatever_the_command_prints() {
-    let shell = Shell::with(&[]);
-    let slow = json!({"command": "sleep 600", "timeout": 1});
-    let running = shell.leave_running("cat");
-    let terminate = json!({"session_id": 1, "terminate": true});
-    for (result, wanted) in [
-        (running, Some(Ending::Running)),
-        (shell.call("write_stdin", terminate), Some(Ending::Terminated)),
-        (shell.exec("echo Exit code 1"), Some(Ending::Exited(0))),
-        (shell.exec("echo Exit code 0; exit 3"), Some(Ending::Exited(3))),
-        (shell.exec("kill -9 $$"), Some(Ending::Signalled)),
-        (shell.call("exec", slow), Some(Ending::TimedOut)),
-        (shell.exec(""), None),
-    ] {
-        assert_eq!(ending(&result), wanted, "{result}");
     }
 }
 

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 pub fn read(bytes: Vec<u8>, args: &Value, document: &mut Document) -> Result<()> {
     let pdf = Pdf::open(bytes, &mut document.gaps)?;
     document.notes = document.gaps.clone();
-    document.last = pdf.page_count();
+    document.last = pdf.page_count;
     let mut wanted = page_numbers(&args["pages"], document.last)?;
 
     // A long scan should give one error, and not a result full of notes.

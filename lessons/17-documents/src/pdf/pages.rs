@@ -17,6 +17,7 @@ const UNKNOWN: char = '\u{FFFD}';
 const STAMP_BYTES: usize = 200;
 
 pub struct Pdf {
+    pub page_count: usize,
     file: Document,
     fonts: FontCache,
     fields: Vec<FormField>,
@@ -33,12 +34,12 @@ impl Pdf {
         };
 
         let claimed_pages = file.page_count();
-        let found_pages = file.flattened_page_count();
-        if found_pages == 0 {
+        let page_count = file.flattened_page_count();
+        if page_count == 0 {
             return Err(damaged("no page was found"));
         }
 
-        if !has_end || found_pages < claimed_pages {
+        if !has_end || page_count < claimed_pages {
             gaps.push("part of this file is damaged, so pages or text may be missing".to_string());
         }
         if !file.embedded_files().is_empty() {
@@ -47,11 +48,7 @@ impl Pdf {
         if file.interactive_form().is_some_and(|form| form.xfa) {
             gaps.push("this is an XFA form, so some of its entries may be missing".to_string());
         }
-        Ok(Pdf { fields: file.form_fields(), file, fonts: FontCache::default() })
-    }
-
-    pub fn page_count(&self) -> usize {
-        self.file.flattened_page_count()
+        Ok(Pdf { page_count, fields: file.form_fields(), file, fonts: FontCache::default() })
     }
 
     /// The text of a page, counted from 1, and its gaps. A page with nothing to read is an error.

@@ -1,18 +1,16 @@
 //! Which cells are wanted, such as `A3:D20`.
 
 use miniagent::Result;
+use std::ops::RangeInclusive;
 
 /// The size of an Excel sheet.
 const LAST_ROW: u32 = 1_048_576;
 const LAST_COLUMN: u32 = 16_384;
 
 /// A rectangle of cells. Rows and columns count from 1, and both ends are inside.
-#[derive(Clone, Copy)]
 pub struct Area {
-    top: u32,
-    bottom: u32,
-    left: u32,
-    right: u32,
+    pub rows: RangeInclusive<u32>,
+    pub columns: RangeInclusive<u32>,
 }
 
 impl Area {
@@ -27,12 +25,8 @@ impl Area {
         };
         let (left, right) = (start.0.unwrap_or(1), end.0.unwrap_or(LAST_COLUMN));
         let (top, bottom) = (start.1.unwrap_or(1), end.1.unwrap_or(LAST_ROW));
-        let (left, right) = (left.min(right), left.max(right));
-        Ok(Area { top: top.min(bottom), bottom: top.max(bottom), left, right })
-    }
-
-    pub fn holds(&self, row: u32, column: u32) -> bool {
-        (self.top..=self.bottom).contains(&row) && (self.left..=self.right).contains(&column)
+        let rows = top.min(bottom)..=top.max(bottom);
+        Ok(Area { rows, columns: left.min(right)..=left.max(right) })
     }
 }
 

@@ -75,11 +75,8 @@ fn date_text(time: &ExcelDateTime) -> String {
         return number_text(days);
     }
     let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
-    let date = format!("{year:04}-{month:02}-{day:02}");
-    match (hour, minute, second) {
-        (0, 0, 0) => date,
-        _ => format!("{date} {hour:02}:{minute:02}:{second:02}"),
-    }
+    let text = format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}");
+    text.trim_end_matches(" 00:00:00").to_string()
 }
 
 fn clock(seconds: u64) -> String {

@@ -5,7 +5,7 @@ mod area;
 mod cells;
 mod sheet;
 
-use crate::file::{Archive, damaged, names_starting, xml_part};
+use crate::file::{Archive, damaged, names_starting};
 use crate::{Document, Place};
 use area::{Area, column_name};
 use calamine::{Reader, Sheet, SheetType, SheetVisible, Xlsx};
@@ -16,13 +16,6 @@ use std::{io::Cursor, sync::Arc};
 /// A row can repeat one stored text in thousands of cells, and so be far larger than its file.
 const MAX_ROW_BYTES: usize = 10_000_000;
 
-struct Workbook {
-    file: Xlsx<Cursor<Arc<[u8]>>>,
-    archive: Archive,
-    /// No spreadsheet has saved this file, so its formulas have no results.
-    from_script: bool,
-}
-
 pub fn read(mut archive: Archive, args: &Value, document: &mut Document) -> Result<()> {
     if !names_starting(&archive, "xl/drawings/drawing").is_empty() {
         document.left_out.insert("charts, pictures or text boxes");
@@ -31,16 +24,9 @@ pub fn read(mut archive: Archive, args: &Value, document: &mut Document) -> Resu
         document.left_out.insert("comments");
     }
 
-    // A script asks the next spreadsheet that opens the file to calculate every formula.
-    let mut from_script = false;
-    for settings in xml_part(&mut archive, "xl/workbook.xml")?.find_all("calcPr") {
-        from_script |= matches!(settings.attribute("fullCalcOnLoad"), "1" | "true");
-    }
-
-    let file = Xlsx::new(archive.clone().into_inner()).map_err(damaged)?;
+    let mut file = Xlsx::new(archive.clone().into_inner()).map_err(damaged)?;
     let mut sheets = file.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet); // a chart can be a sheet too
-    let mut book = Workbook { file, archive, from_script };
 
     let range = optional_text(args, "range")?.unwrap_or_default();
     // A range may name its sheet, as in `'March orders'!A3:D20`.
@@ -51,59 +37,57 @@ pub fn read(mut archive: Archive, args: &Value, document: &mut Document) -> Resu
     let chosen = choose(&sheets, &name)?;
 
     for sheet in sheets.iter().filter(|sheet| args.is_null() || sheet.name == chosen) {
-        let look = sheet::look(&mut book.archive, &sheet.name)?;
+        let look = sheet::look(&mut archive, &sheet.name)?;
         document.last = look.last_row as usize;
         let size =
             format!("Rows with values: {}. Last row: {}", look.rows_with_values, look.last_row);
         document.notes.push(format!("sheet {:?} of {}. {size}", sheet.name, names(&sheets)));
-        book.read_rows(&sheet.name, &look, Area::parse(range)?, document)?;
+        read_rows(&mut file, &sheet.name, &look, Area::parse(range)?, document)?;
     }
     Ok(())
 }
 
-impl Workbook {
-    /// It goes cell by cell: as a grid, a sheet with one value in its far corner would fill memory.
-    fn read_rows(
-        &mut self,
-        sheet: &str,
-        look: &sheet::Look,
-        area: Area,
-        document: &mut Document,
-    ) -> Result<()> {
-        let mut cells = self.file.worksheet_cells_reader(sheet).map_err(damaged)?;
-        let place = |row: u32| Place::Row { sheet: sheet.to_string(), row: row as usize };
-        let mut current_row = 0;
-        let mut line = String::new();
-        for style in &look.styles {
-            let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? else { break };
-            let (row, column) = (cell.pos.0 + 1, cell.pos.1 + 1);
-            if !area.holds(row, column) || (row as usize) < document.first {
-                continue;
-            }
-            let row_has_ended = row != current_row && !line.is_empty();
-            if row_has_ended && !document.add(place(current_row), std::mem::take(&mut line)) {
-                return Ok(());
-            }
-            current_row = row;
-
-            let text = cells::cell_text(&cell, cells.styles().get(*style), self.from_script);
-            if !text.is_empty() {
-                let border = if line.is_empty() { "" } else { " | " };
-                let hidden =
-                    look.hidden_rows.contains(&row) || look.hidden_columns.contains(&column);
-                let mark = if hidden { " (hidden)" } else { "" };
-                line += &format!("{border}{}{mark}: {text}", column_name(column));
-            }
-            if line.len() > MAX_ROW_BYTES {
-                return Err(format!("row {row} is too large. Give a narrower `range`").into());
-            }
+/// It goes cell by cell: as a grid, a sheet with one value in its far corner would fill memory.
+fn read_rows(
+    file: &mut Xlsx<Cursor<Arc<[u8]>>>,
+    sheet: &str,
+    look: &sheet::Look,
+    area: Area,
+    document: &mut Document,
+) -> Result<()> {
+    let mut cells = file.worksheet_cells_reader(sheet).map_err(damaged)?;
+    let place = |row: u32| Place::Row { sheet: sheet.to_string(), row: row as usize };
+    let mut current_row = 0;
+    let mut line = String::new();
+    for style in &look.styles {
+        let Some(cell) = cells.next_cell_with_formula().map_err(damaged)? else { break };
+        let (row, column) = (cell.pos.0 + 1, cell.pos.1 + 1);
+        let is_wanted = area.rows.contains(&row) && area.columns.contains(&column);
+        if !is_wanted || (row as usize) < document.first {
+            continue;
         }
-
-        if !line.is_empty() {
-            document.add(place(current_row), line);
+        let row_has_ended = row != current_row && !line.is_empty();
+        if row_has_ended && !document.add(place(current_row), std::mem::take(&mut line)) {
+            return Ok(());
         }
-        Ok(())
+        current_row = row;
+
+        let text = cells::cell_text(&cell, cells.styles().get(*style), look.from_script);
+        if !text.is_empty() {
+            let border = if line.is_empty() { "" } else { " | " };
+            let hidden = look.hidden_rows.contains(&row) || look.hidden_columns.contains(&column);
+            let mark = if hidden { " (hidden)" } else { "" };
+            line += &format!("{border}{}{mark}: {text}", column_name(column));
+        }
+        if line.len() > MAX_ROW_BYTES {
+            return Err(format!("row {row} is too large. Give a narrower `range`").into());
+        }
     }
+
+    if !line.is_empty() {
+        document.add(place(current_row), line);
+    }
+    Ok(())
 }
 
 /// By name in any letter case, or else by number. With no name, the first that a person would see.

@@ -1,6 +1,7 @@
 //! What a person sees of a sheet, and calamine does not tell us.
 
 use crate::file::{Archive, damaged, xml_part};
+use crate::xml::{Element, element};
 use miniagent::Result;
 use quick_xml::{Reader, events::Event};
 use std::collections::HashSet;
@@ -15,17 +16,25 @@ pub struct Look {
     /// The size that the file itself states is often wrong.
     pub rows_with_values: usize,
     pub last_row: u32,
+    /// No spreadsheet has saved this file, so its formulas have no results.
+    pub from_script: bool,
 }
 
 /// It goes tag by tag, since a sheet can be too large to hold as a tree.
 pub fn look(archive: &mut Archive, sheet: &str) -> Result<Look> {
-    let name = part_name(archive, sheet)?.ok_or(damaged("a sheet is missing"))?;
+    let book = xml_part(archive, "xl/workbook.xml")?;
+    let links = xml_part(archive, "xl/_rels/workbook.xml.rels")?;
+    let name = part_name(&book, &links, sheet).ok_or(damaged("a sheet is missing"))?;
     let mut reader = Reader::from_reader(BufReader::new(archive.by_name(&name)?));
-    let mut look = Look::default();
+
+    // A script asks the next spreadsheet that opens the file to calculate every formula.
+    let asks = |tag: &&Element| matches!(tag.attribute("fullCalcOnLoad"), "1" | "true");
+    let mut look =
+        Look { from_script: book.find_all("calcPr").iter().any(asks), ..Look::default() };
     let mut row = 0;
     loop {
         let tag = match reader.read_event_into(&mut Vec::new()).map_err(damaged)? {
-            Event::Start(tag) | Event::Empty(tag) => crate::xml::element(&tag),
+            Event::Start(tag) | Event::Empty(tag) => element(&tag),
             Event::Eof => return Ok(look),
             _ => continue,
         };
@@ -51,16 +60,9 @@ pub fn look(archive: &mut Archive, sheet: &str) -> Result<Look> {
 }
 
 /// The workbook gives each sheet an id, and a list of links leads from that id to a part.
-fn part_name(archive: &mut Archive, sheet: &str) -> Result<Option<String>> {
-    let book = xml_part(archive, "xl/workbook.xml")?;
-    let links = xml_part(archive, "xl/_rels/workbook.xml.rels")?;
-    let sheets = book.find_all("sheet");
-    let id = sheets.iter().find(|found| found.attribute("name") == sheet);
-    for link in links.find_all("Relationship") {
-        if id.is_some_and(|sheet| sheet.attribute("id") == link.attribute("Id")) {
-            let target = link.attribute("Target").trim_start_matches("/xl/");
-            return Ok(Some(format!("xl/{target}")));
-        }
-    }
-    Ok(None)
+fn part_name(book: &Element, links: &Element, sheet: &str) -> Option<String> {
+    let sheet = book.find_all("sheet").into_iter().find(|tag| tag.attribute("name") == sheet)?;
+    let links = links.find_all("Relationship");
+    let link = links.iter().find(|link| link.attribute("Id") == sheet.attribute("id"))?;
+    Some(format!("xl/{}", link.attribute("Target").trim_start_matches("/xl/")))
 }

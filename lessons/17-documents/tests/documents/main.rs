@@ -118,9 +118,14 @@ fn utf16_text_is_read_and_other_encodings_are_refused_with_the_remedy() {
     assert_eq!(text_of(&desk.path("a.csv")).unwrap(), "茶,3");
 
     // Windows-1252, GBK, and UTF-16 with no byte order mark.
-    for bytes in [&b"caf\xE9,3"[..], b"\xB2\xE8,3", b"t\0e\0a\0"] {
+    let files = [
+        (&b"caf\xE9,3"[..], "CSV UTF-8"),
+        (b"\xB2\xE8,3", "CSV UTF-8"),
+        (b"t\0e\0a\0", "UTF-16 that must be saved as UTF-8"),
+    ];
+    for (bytes, remedy) in files {
         fs::write(desk.path("a.csv"), bytes).unwrap();
-        assert!(text_of(&desk.path("a.csv")).unwrap_err().to_string().contains("CSV UTF-8"));
+        assert!(text_of(&desk.path("a.csv")).unwrap_err().to_string().contains(remedy));
     }
 }
 

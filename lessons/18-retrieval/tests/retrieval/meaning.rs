@@ -29,15 +29,21 @@ fn embedder(server: &Server, model: &str) -> Embedder {
     Embedder::from_config(&config).unwrap().unwrap()
 }
 
+fn kept_in(file: &std::path::Path, mut embedder: Embedder) -> Embedder {
+    embedder.file = Some(file.to_path_buf());
+    embedder
+}
+
 /// Gives the shelf a new tool, and returns what that tool tells the user.
-fn install(shelf: &mut Shelf, embedder: Embedder) -> Arc<Mutex<String>> {
+fn install(shelf: &mut Shelf, mut embedder: Embedder) -> Arc<Mutex<String>> {
     let told = Arc::new(Mutex::new(String::new()));
     let log = told.clone();
     let notify =
         move |label: &str, text: &str| *log.lock().unwrap() += &format!("[{label}] {text}\n");
     shelf.tools = Registry::default();
     let jail = Jail::new(shelf.folder.path()).unwrap();
-    add_tools(&mut shelf.tools, &jail, Some(embedder.notify(notify)));
+    embedder.notify = Arc::new(notify);
+    add_tools(&mut shelf.tools, &jail, Some(embedder));
     told
 }
 
@@ -74,18 +80,18 @@ fn a_passage_is_embedded_once_until_it_or_the_model_changes() {
     let file = shelf.folder.path().join("vectors.jsonl");
     shelf.write("vectors.jsonl", "[12,[0.5,");
 
-    install(&mut shelf, embedder(&server, "small").keep_in(&file));
+    install(&mut shelf, kept_in(&file, embedder(&server, "small")));
     shelf.search("bill");
     shelf.write("a.txt", "No dogs or cats.");
     shelf.search("bill");
     assert_eq!([times_sent(&server, "budget"), times_sent(&server, "dogs")], [1, 2]);
 
     // As after a restart.
-    install(&mut shelf, embedder(&server, "small").keep_in(&file));
+    install(&mut shelf, kept_in(&file, embedder(&server, "small")));
     assert_eq!(shelf.best("bill"), "b.txt, line 1");
     assert_eq!([times_sent(&server, "budget"), times_sent(&server, "dogs")], [1, 2]);
 
-    install(&mut shelf, embedder(&server, "large").keep_in(&file));
+    install(&mut shelf, kept_in(&file, embedder(&server, "large")));
     shelf.search("bill");
     assert_eq!(times_sent(&server, "budget"), 2);
 }
@@ -102,7 +108,8 @@ fn a_busy_ollama_is_asked_again_and_only_their_owner_can_read_the_vectors() {
     config.set("EMBEDDING_MODEL", "small");
     let mut shelf = Shelf::new(&FILES);
     let file = shelf.folder.path().join("data/vectors.jsonl");
-    let told = install(&mut shelf, Embedder::from_config(&config).unwrap().unwrap().keep_in(&file));
+    let told =
+        install(&mut shelf, kept_in(&file, Embedder::from_config(&config).unwrap().unwrap()));
 
     assert_eq!(shelf.best("huge bill"), "b.txt, line 1");
     assert!(told.lock().unwrap().starts_with("[Retry]"));
@@ -145,7 +152,9 @@ fn a_stop_ends_the_embedding_and_is_not_called_a_failure() {
     });
     let text: String = (0..100).map(|number| format!("# Part {number}\nTea leaves.\n")).collect();
     let mut shelf = Shelf::new(&[("a.md", &text)]);
-    let told = install(&mut shelf, embedder(&server, "small").stop_on(&stop));
+    let mut embedder = embedder(&server, "small");
+    embedder.stop = stop.clone();
+    let told = install(&mut shelf, embedder);
 
     assert!(shelf.search("tea").starts_with("Error:"));
     assert!(times_sent(&server, "leaves") < 100 && !told.lock().unwrap().contains("Warning"));

@@ -11,7 +11,7 @@ pub use chromium::find_chromium;
 
 use crate::{AddressRule, limit::Limit, text, web_url};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use lesson_common::args::flag;
+use lesson_common::{args::flag, files::unused_path};
 use miniagent::tool::number_arg;
 use miniagent::{Config, Jail, Result, Tool, Value, executor::clip, json, tool::text_arg};
 use std::{fs, io::Write, path::PathBuf, sync::Mutex};
@@ -49,7 +49,7 @@ impl Tool for Browser {
         let mut slot = self.tab.lock().map_err(|_| "the browser has crashed")?;
         let result = self.act(&mut slot, args);
         // A browser that hung or died is ended here, and the next `open` starts a new one.
-        slot.take_if(|tab| tab.is_broken());
+        slot.take_if(|tab| tab.broken);
         result
     }
 
@@ -118,12 +118,12 @@ impl Browser {
         }
         let address = clip(frame["url"].as_str().unwrap_or_default(), 500);
         let page = text::page(&tab.read()?, offset)?;
-        Ok(format!("Page: {address}\n{}{page}", clip(&tab.take_notes(), 350)))
+        Ok(format!("Page: {address}\n{}{page}", clip(&std::mem::take(&mut tab.notes), 350)))
     }
 
     fn screenshot(&self, tab: &mut Tab, args: &Value) -> Result<String> {
         let name = match args["path"] {
-            Value::Null => self.unused_name(),
+            Value::Null => self.jail.name_of(&unused_path(&self.jail.root, "screenshot", ".png")),
             _ => text_arg(args, "path")?,
         };
         let path = self.jail.resolve(&name)?;
@@ -136,11 +136,6 @@ impl Browser {
         fs::create_dir_all(path.parent().unwrap_or(&self.jail.root))?;
         fs::File::create_new(&path)?.write_all(&png)?;
         Ok(format!("Saved {name}"))
-    }
-
-    fn unused_name(&self) -> String {
-        let mut names = (1..).map(|number| format!("screenshot-{number}.png"));
-        names.find(|name| !self.jail.root.join(name).exists()).unwrap_or_default()
     }
 }
 

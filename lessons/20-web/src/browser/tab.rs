@@ -3,14 +3,11 @@
 
 use super::{chromium::Chromium, gate::Gate};
 use crate::{AddressRule, limit::TOO_SLOW};
-use lesson_common::StopFlag;
+use lesson_common::{PAUSE, StopFlag};
 use miniagent::{Result, Value, executor::clip, json};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 use std::{collections::HashSet, path::Path};
-
-/// How often a waiting tab looks at the stop flag and the clock.
-const PAUSE: Duration = Duration::from_millis(50);
 
 pub struct Tab {
     chromium: Chromium,
@@ -26,8 +23,8 @@ pub struct Tab {
     /// What the page is busy with: itself, by its frame's id, and its scripts' requests.
     loading: HashSet<String>,
     /// What the model should know that the page does not show.
-    notes: String,
-    broken: bool,
+    pub notes: String,
+    pub broken: bool,
 }
 
 impl Tab {
@@ -98,14 +95,6 @@ impl Tab {
     /// Has the page's `url`, and an `unreachableUrl` if it failed to load.
     pub fn frame(&mut self) -> Result<Value> {
         Ok(self.send("Page.getFrameTree", json!({}))?["frameTree"]["frame"].clone())
-    }
-
-    pub fn take_notes(&mut self) -> String {
-        std::mem::take(&mut self.notes)
-    }
-
-    pub fn is_broken(&self) -> bool {
-        self.broken
     }
 
     /// Runs page.js where the page's own scripts cannot see it. The model's text is passed as an

@@ -1,7 +1,7 @@
 //! Streamable HTTP. Each of our messages is one POST. The reply is one JSON message, or a stream
 //! of events that ends with our answer.
 
-use super::{MAX_MESSAGE, TOO_LARGE, Transport, Wire, headers::Headers};
+use super::{MAX_MESSAGE, Shared, TOO_LARGE, Transport, headers::Headers, received};
 use crate::ServerSettings;
 use lesson_common::events::{Events, Part};
 use lesson_common::lock;
@@ -20,18 +20,23 @@ struct Endpoint {
     url: String,
     client: ureq::Agent,
     headers: Mutex<Headers>,
-    wire: Wire,
+    router: Shared,
 }
 
 impl Http {
-    pub fn open(url: &str, settings: &ServerSettings, lines: Receiver<String>, wire: Wire) -> Http {
+    pub fn open(
+        url: &str,
+        settings: &ServerSettings,
+        lines: Receiver<String>,
+        router: Shared,
+    ) -> Http {
         // The caller's own limit comes first. This one only ends a thread that was left behind.
         let seconds = settings.timeout.as_secs().saturating_add(5);
         let endpoint = Arc::new(Endpoint {
             url: url.to_string(),
             client: http_client(url, u32::try_from(seconds).unwrap_or(u32::MAX)),
             headers: Mutex::new(Headers::new(settings.headers.clone())),
-            wire,
+            router,
         });
 
         let shared = endpoint.clone();
@@ -77,7 +82,7 @@ impl Endpoint {
             Ok(()) => "the server ended its reply with no answer".to_string(),
             Err(error) => lock(&self.headers).hide_keys(&error.to_string()),
         };
-        lock(&self.wire.router).deliver(id, Err(clip(&problem, 600).into()));
+        lock(&self.router).deliver(id, Err(clip(&problem, 600).into()));
     }
 
     fn post(&self, message: &Value, id: &Value) -> Result<()> {
@@ -85,9 +90,7 @@ impl Endpoint {
         for (name, value) in lock(&self.headers).for_message(message) {
             request = request.header(name, value);
         }
-        let text = message.to_string();
-        self.wire.print("-->", &text);
-        let sent = request.content_type("application/json").send(text);
+        let sent = request.content_type("application/json").send(message.to_string());
         let response = sent.map_err(|error| format!("the server is unreachable: {error}"))?;
 
         if !response.status().is_success() {
@@ -119,7 +122,7 @@ impl Endpoint {
                 self.received(&message);
             }
             // Nobody waits any more. To a current server, a closed stream means "cancel".
-            if !lock(&self.wire.router).is_waiting(id) {
+            if !lock(&self.router).is_waiting(id) {
                 break;
             }
         }
@@ -128,25 +131,25 @@ impl Endpoint {
 
     fn received(&self, text: &str) {
         lock(&self.headers).learn(&text.parse().unwrap_or_default());
-        self.wire.received(text);
+        received(&self.router, text);
     }
 
     fn refused(&self, mut response: Response<Body>, id: &Value) -> Result<()> {
         let status = response.status().as_u16();
         let body = response.body_mut().read_to_string().unwrap_or_default();
         let body = lock(&self.headers).hide_keys(body.trim());
-        self.wire.print("<--", &format!("HTTP {status} {body}"));
+        lock(&self.router).print("<--", &format!("HTTP {status} {body}"));
 
         // A server that has restarted no longer knows our session. The next call opens a new one.
         if matches!(status, 400 | 404) && lock(&self.headers).session.is_some() && !id.is_null() {
-            lock(&self.wire.router).close("has ended our session, so call again");
+            lock(&self.router).close("has ended our session, so call again");
             return Ok(());
         }
 
         let answer: Value = body.parse().unwrap_or_default();
         let advice = match status {
             400 if answer["error"]["code"].is_i64() => {
-                lock(&self.wire.router).deliver(id, Ok(answer));
+                lock(&self.router).deliver(id, Ok(answer));
                 return Ok(());
             }
             300..400 => {

@@ -1,13 +1,13 @@
 //! A server that is our child process. Each message is one line on its stdin or stdout.
 
-use super::{MAX_MESSAGE, TOO_LARGE, Transport, Wire};
+use super::{MAX_MESSAGE, Shared, TOO_LARGE, Transport, received};
 use crate::ServerSettings;
 use lesson_common::lock;
 use lesson_common::process::{
-    Process, clean_environment, read_in_background, wait_for_last_output,
+    Process, clean_environment, read_in_background, wait_for_last_output, write_in_background,
 };
 use miniagent::Result;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::process::{self, Command};
 use std::sync::{Arc, Mutex, mpsc::Receiver};
 use std::thread::{self, JoinHandle};
@@ -25,22 +25,20 @@ pub struct Stdio {
 }
 
 impl Stdio {
-    pub fn open(settings: &ServerSettings, lines: Receiver<String>, wire: Wire) -> Result<Stdio> {
+    pub fn open(
+        settings: &ServerSettings,
+        lines: Receiver<String>,
+        router: Shared,
+    ) -> Result<Stdio> {
         let mut process = start(settings)?;
-        let mut stdin = process.stdin.take().ok_or("it has no stdin")?;
+        let stdin = process.stdin.take().ok_or("it has no stdin")?;
         let stdout = process.stdout.take().ok_or("it has no stdout")?;
         let stderr = process.stderr.take().ok_or("it has no stderr")?;
 
-        let same_wire = wire.clone();
+        write_in_background(stdin, lines); // if the server has died, the reader says so
         thread::spawn(move || {
-            for line in lines {
-                same_wire.print("-->", &line);
-                let _ = stdin.write_all(line.as_bytes()); // if the server died, the reader says so
-            }
-        });
-        thread::spawn(move || {
-            let why = read_lines(stdout, &wire);
-            lock(&wire.router).close(why);
+            let why = read_lines(stdout, &router);
+            lock(&router).close(why);
         });
 
         let log = Arc::new(Mutex::new(Vec::new()));
@@ -94,14 +92,14 @@ fn start(settings: &ServerSettings) -> Result<Process> {
 }
 
 /// Returns why it could read no more.
-fn read_lines(stdout: impl Read, wire: &Wire) -> &'static str {
+fn read_lines(stdout: impl Read, router: &Shared) -> &'static str {
     let mut stdout = BufReader::new(stdout);
     loop {
         let mut line = Vec::new();
         match stdout.by_ref().take(MAX_MESSAGE).read_until(b'\n', &mut line) {
             Ok(0) | Err(_) => return "quit",
             Ok(length) if length as u64 == MAX_MESSAGE => return TOO_LARGE,
-            Ok(_) => wire.received(&String::from_utf8_lossy(&line)),
+            Ok(_) => received(router, &String::from_utf8_lossy(&line)),
         }
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 const KEY: &str = "key-of-the-shop";
 
 fn settings(server: &Server) -> ServerSettings {
-    let mut settings = ServerSettings::http("t", &format!("{}/mcp", server.url));
+    let mut settings = ServerSettings::new("t", "", &[]);
+    settings.url = Some(format!("{}/mcp", server.url));
     settings.headers.insert("Authorization".into(), format!("Bearer {KEY}"));
     settings.probe_timeout = Duration::from_secs(60);
     settings

@@ -32,7 +32,8 @@ fn node_over_http(args: &[&str]) -> (Process, &'static str, Registry) {
 
     let mut lines = BufReader::new(process.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
     let url = lines.find(|line| line.starts_with("http://")).expect("run `npm ci` first");
-    let mut settings = ServerSettings::http("t", &url);
+    let mut settings = ServerSettings::new("t", "", &[]);
+    settings.url = Some(url.clone());
     settings.probe_timeout = Duration::from_secs(60);
 
     let server = Server::start(settings, &Default::default()).unwrap();

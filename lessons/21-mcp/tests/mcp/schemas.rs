@@ -11,7 +11,8 @@ fn echo(schema: Value) -> (Registry, Server) {
             "structuredContent": request.json()["params"]["arguments"]});
         Response::json(200, &json!({"id": request.json()["id"], "result": result}))
     });
-    let mut settings = ServerSettings::http("t", &server.url);
+    let mut settings = ServerSettings::new("t", "", &[]);
+    settings.url = Some(server.url.clone());
     settings.probe_timeout = settings.timeout;
     (tools_of(settings), server)
 }

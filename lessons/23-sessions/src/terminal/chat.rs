@@ -5,7 +5,7 @@ use crate::{Parts, Session, SessionId, Store};
 use lesson_common::{CtrlC, StopFlag};
 use lesson_jail::Approval;
 use lesson_streaming::Screen;
-use lesson_subagents::Subagents;
+use lesson_subagents::{Progress, Subagents};
 use miniagent::console::{Keyboard, command, report, show};
 use miniagent::{Message, Outcome, Result, Role};
 use rustyline::error::ReadlineError;
@@ -78,21 +78,14 @@ impl Chat<'_> {
     fn open(&mut self) -> Result<Session> {
         let terminal = self.terminal.clone();
         let ask = Approval::new(move |question| terminal.ask(question));
-        let approval = if self.options.yes { Approval::yes() } else { ask };
+        let approval = if self.options.has("--yes") { Approval::yes() } else { ask };
         let steps = Steps(approval.clone());
 
         self.stop.reset();
         let terminal = self.terminal.clone();
-        let mut session = Session::open(
-            self.parts,
-            self.store,
-            &self.id,
-            &self.stop,
-            approval,
-            move |child, news| {
-                terminal.show_progress(child, news);
-            },
-        )?;
+        let on_news = move |child: &_, news: Progress| terminal.show_progress(child, news);
+        let Chat { parts, store, id, stop, .. } = self;
+        let mut session = Session::open(parts, store, id, stop, approval, on_news)?;
 
         let terminal = self.terminal.clone();
         session.shell.show_output(move |text| terminal.show_output(text));

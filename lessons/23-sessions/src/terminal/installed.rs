@@ -5,8 +5,8 @@ use super::options::{FLAGS, Options};
 use etcetera::{BaseStrategy, choose_base_strategy};
 use lesson_common::command_line;
 use miniagent::console::{print_answer, task::read_task};
-use miniagent::{Config, Result};
-use std::{env, path::PathBuf};
+use miniagent::{Config, Result, settings::dotenv::users_file};
+use std::env;
 
 /// In a lesson, the course's own machinery adds these.
 const BASIC_FLAGS: [(&str, &str); 4] = [
@@ -27,14 +27,13 @@ impl Options {
             print_answer(&format!("Usage: {name} [options] [\"task\"] [-]"));
             let about = "Works on the task in the current folder. With no task, it starts a chat.";
             print_answer(&(about.to_string() + &command_line::help(&table)));
-            print_answer(&format!("Settings: {}", settings_file()?.display()));
+            print_answer(&format!("Settings: {}", users_file().display()));
             print_answer(&format!("Data: {}", data.display()));
             return Ok(None);
         }
 
         let task = read_task(&words, flags.contains_key("-i"))?;
-        let value = |flag: &str| flags.get(flag).map(String::as_str);
-        let mut options = Options::from_flags(value, task, &data)?;
+        let mut options = Options::new(flags, task, &data)?;
         options.default_workspace = Some(env::current_dir()?);
         Ok(Some(options))
     }
@@ -43,7 +42,7 @@ impl Options {
 /// The environment, and the user's own `.env`. A `.env` in the current folder is never read: it
 /// belongs to that project, and it could name programs for the agent to run.
 pub fn user_settings() -> Result<Config> {
-    let file = settings_file()?;
+    let file = users_file();
     let mut config = Config::load_from(&file)?;
 
     // For the same reason, a relative path in the file starts from the file's own folder.
@@ -56,9 +55,4 @@ pub fn user_settings() -> Result<Config> {
         }
     }
     Ok(config)
-}
-
-/// The same file that `miniagent` reads when a folder has no settings of its own.
-fn settings_file() -> Result<PathBuf> {
-    Ok(choose_base_strategy()?.config_dir().join("miniagent").join(".env"))
 }

@@ -12,27 +12,26 @@ pub use options::{FLAGS, Options};
 
 use crate::{Parts, SessionId, Store};
 use miniagent::{Result, console::print_answer};
-use options::Command;
 use std::path::Path;
 
 /// Does what the options say, and returns the exit status. An `Err` is a bad option or setting.
 pub fn run(parts: &Parts, options: &Options) -> Result<u8> {
     let mut store = Store::open(&options.data)?;
     // Where a new session works, and where `--continue` looks.
-    let base_dir = parts.config.get("FILE_BASE_DIR").map(Path::new);
-    let folder = options.workspace.as_deref().or(base_dir).or(options.default_workspace.as_deref());
-    if let Some(folder) = folder {
+    let folder = options.value("--workspace").or(parts.config.get("FILE_BASE_DIR"));
+    if let Some(folder) = folder.map(Path::new).or(options.default_workspace.as_deref()) {
         store = store.with_workspace(folder)?;
     }
 
-    match &options.command {
-        Command::Chat => {
-            return chat::run(parts, &store, options, choose_session(&store, options)?);
-        }
-        Command::List => {}
-        Command::Rename(id, title) => _ = store.rename(id, title)?,
-        Command::Delete(id) => store.delete(id)?,
-        Command::Import(path) => _ = store.import(path, options.session.as_ref())?,
+    let chosen = options.session.as_ref().ok_or("say which session, with --session ID");
+    if let Some(title) = options.value("--rename") {
+        store.rename(chosen?, title)?;
+    } else if options.has("--delete") {
+        store.delete(chosen?)?;
+    } else if let Some(path) = options.value("--import") {
+        store.import(Path::new(path), chosen.ok())?;
+    } else if !options.has("--list") {
+        return chat::run(parts, &store, options, choose_session(&store, options)?);
     }
     list(&store)
 }
@@ -58,12 +57,12 @@ pub fn list(store: &Store) -> Result<u8> {
 /// The stored session that the options ask for, or else a new one.
 fn choose_session(store: &Store, options: &Options) -> Result<SessionId> {
     let id = match &options.session {
-        None if options.continue_last => last_session(store)?,
+        None if options.has("--continue") => last_session(store)?,
         Some(id) if store.summary(id).is_ok() => store.summary(id)?.id,
         new => return Ok(store.create(new.as_ref(), "")?.id),
     };
-    if let Some(folder) = &options.workspace {
-        store.set_workspace(&id, folder)?;
+    if let Some(folder) = options.value("--workspace") {
+        store.set_workspace(&id, Path::new(folder))?;
     }
     Ok(id)
 }

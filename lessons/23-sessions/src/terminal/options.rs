@@ -2,6 +2,7 @@
 
 use crate::SessionId;
 use miniagent::Result;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each flag as `--help` shows it, and what it does.
@@ -21,34 +22,22 @@ pub const FLAGS: [(&str, &str); 8] = [
 pub struct Options {
     /// The folder of the database and the notes.
     pub data: PathBuf,
-    pub(super) command: Command,
     pub(super) task: Option<String>,
-    pub(super) stay: bool,
-    pub(super) yes: bool,
     pub(super) session: Option<SessionId>,
-    pub(super) continue_last: bool,
-    pub(super) workspace: Option<PathBuf>,
     /// For when `--workspace` is not given. A stored session keeps its own folder.
     pub(super) default_workspace: Option<PathBuf>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Command {
-    Chat,
-    List,
-    Rename(SessionId, String),
-    Delete(SessionId),
-    Import(PathBuf),
+    /// Each flag that was given, and its value.
+    flags: HashMap<String, String>,
 }
 
 impl Options {
-    /// Reads [`FLAGS`], `-i` and `--yes` through `value`. `data` is for when `--data` is not given.
-    pub fn from_flags<'a>(
-        value: impl Fn(&str) -> Option<&'a str>,
+    /// `flags` are those of [`FLAGS`], `-i` and `--yes`. `data` is for when `--data` is not given.
+    pub fn new(
+        flags: HashMap<String, String>,
         task: Option<String>,
         data: &Path,
     ) -> Result<Options> {
-        let has = |flag: &str| value(flag).is_some();
+        let has = |flag: &str| flags.contains_key(flag);
         let jobs =
             [task.is_some(), has("--list"), has("--rename"), has("--delete"), has("--import")];
         if jobs.iter().filter(|is_given| **is_given).count() > 1 {
@@ -58,34 +47,20 @@ impl Options {
             return Err("give --continue or --session, not both".into());
         }
 
-        let session = value("--session").map(SessionId::new).transpose()?;
-        let chosen = || session.clone().ok_or("say which session, with --session ID");
-        let command = if let Some(title) = value("--rename") {
-            Command::Rename(chosen()?, title.to_string())
-        } else if has("--delete") {
-            Command::Delete(chosen()?)
-        } else if let Some(path) = value("--import") {
-            Command::Import(PathBuf::from(path))
-        } else if has("--list") {
-            Command::List
-        } else {
-            Command::Chat
-        };
+        let session = flags.get("--session").map(|id| SessionId::new(id)).transpose()?;
+        let data = flags.get("--data").map_or(data, Path::new).to_path_buf();
+        Ok(Options { data, task, session, default_workspace: None, flags })
+    }
 
-        Ok(Options {
-            data: value("--data").map_or(data, Path::new).to_path_buf(),
-            command,
-            task,
-            stay: has("-i"),
-            yes: has("--yes"),
-            session,
-            continue_last: has("--continue"),
-            workspace: value("--workspace").map(PathBuf::from),
-            default_workspace: None,
-        })
+    pub(super) fn value(&self, flag: &str) -> Option<&str> {
+        self.flags.get(flag).map(String::as_str)
+    }
+
+    pub(super) fn has(&self, flag: &str) -> bool {
+        self.flags.contains_key(flag)
     }
 
     pub(super) fn is_chat(&self) -> bool {
-        self.task.is_none() || self.stay
+        self.task.is_none() || self.has("-i")
     }
 }

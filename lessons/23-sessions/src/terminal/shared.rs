@@ -1,7 +1,7 @@
 //! One terminal, and several threads that want it: the chat's prompt, each agent's questions, and
 //! the clock. They take turns, so that a line meant as a task can never answer a question.
 
-use lesson_common::lock;
+use lesson_common::{PAUSE, lock};
 use lesson_jail::{Answer, Question, ask_at_terminal, someone_is_at_terminal, visible};
 use lesson_subagents::{Child, Phase, Progress};
 use miniagent::console::{harmless, show};
@@ -12,9 +12,6 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
-
-/// How long a thread sleeps before it looks again whether the keyboard is free.
-const PAUSE: Duration = Duration::from_millis(20);
 
 /// Clones are the same terminal.
 #[derive(Clone, Default)]

@@ -6,13 +6,11 @@ use crate::{ApiError, error::ApiResult, history::background_event};
 use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::HeaderMap;
-use axum::response::{IntoResponse, Response, Sse, sse};
-use futures_util::{StreamExt, stream};
-use lesson_sessions::{SessionId, StoredChild, StoredEvent, usage_json};
+use axum::response::{Response, sse};
+use lesson_sessions::{StoredChild, StoredEvent, usage_json};
 use lesson_subagents::Phase;
 use miniagent::{Value, json};
 use serde::Deserialize;
-use std::convert::Infallible;
 use tokio::task::block_in_place;
 
 /// The ids in a path: the session's, and the subagent's.
@@ -68,32 +66,27 @@ pub async fn stream(
 
     let Journal { store, id, bell, .. } = &*live.journal;
     // Listening begins before the first query, so nothing can fall between the two.
-    let start = (bell.listen(), after.unwrap_or(store.last_seq(id)?));
+    let mut bell = bell.listen();
+    let mut after = after.unwrap_or(store.last_seq(id)?);
 
-    // Old events and new ones come from the same query. Deleting the session ends the bell.
     let (store, id) = (store.clone(), id.clone());
-    let batches = stream::unfold(start, move |(mut bell, after)| {
-        let (store, id) = (store.clone(), id.clone());
-        async move {
-            let events = block_in_place(|| store.events(&id, None, after, 500)).ok()?;
-            if events.is_empty() {
-                bell.changed().await.ok()?;
+    let frames = async_stream::stream! {
+        // A browser reports the stream open only when it has had some of the body.
+        yield sse::Event::default().comment("open");
+
+        // Old events and new ones come from the same query. Deleting the session ends the bell.
+        while let Ok(events) = block_in_place(|| store.events(&id, None, after, 500)) {
+            if events.is_empty() && bell.changed().await.is_err() {
+                break;
             }
-            let after = events.last().map_or(after, |last| last.seq);
-            let frames = events.into_iter().map(move |event| frame(&id, event));
-            Some((stream::iter(frames), (bell, after)))
+            for event in events {
+                after = event.seq;
+                let frame = sse::Event::default().event(&event.name).id(after.to_string());
+                yield frame.data(background_event(&id, event).to_string());
+            }
         }
-    });
-
-    // A browser reports the stream open only when it has had some of the body.
-    let opening = stream::iter([sse::Event::default().comment("open")]);
-    let events = opening.chain(batches.flatten()).map(Ok::<_, Infallible>);
-    Ok(Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response())
-}
-
-fn frame(id: &SessionId, event: StoredEvent) -> sse::Event {
-    let frame = sse::Event::default().event(&event.name).id(event.seq.to_string());
-    frame.data(background_event(id, event).to_string())
+    };
+    Ok(super::chat::event_stream(frames))
 }
 
 fn find(journal: &Journal, task: &str) -> ApiResult<StoredChild> {

@@ -1,15 +1,15 @@
 //! Starting a run, following it, stopping it, trying it again and undoing it.
 
 use crate::app::Open;
-use crate::run::{Entry, Kind, Run, Task};
+use crate::run::{Entry, Run, Task};
 use crate::{ApiError, App, blocking, error::ApiResult, turn, views};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response, Sse, sse};
-use futures_util::StreamExt;
+use futures_util::{Stream, StreamExt};
 use lesson_sessions::{Refusal, SessionId};
-use miniagent::{Value, json};
+use miniagent::{Value, json, tools::files::read::plain_line_ends};
 use serde::Deserialize;
 use std::{convert::Infallible, sync::Arc};
 
@@ -21,7 +21,7 @@ pub struct Chat {
 }
 
 pub async fn stream(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
-    Ok(follow(start(&app, chat, Kind::Streamed)?.as_ref()))
+    Ok(follow(start(&app, chat, false)?.as_ref()))
 }
 
 /// For `EventSource`, which can only GET. A link or an image is a GET too, and the model can write
@@ -41,7 +41,7 @@ pub async fn stream_from_query(
 
 /// This waits for the whole run, so it borrows a thread only to start that.
 pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
-    let run = blocking(move || start(&app, chat, Kind::Whole)).await?;
+    let run = blocking(move || start(&app, chat, true)).await?;
     let mut entries: Vec<Entry> = run.follow().collect().await;
     let (ending, mut reply) = entries.pop().unwrap_or_default();
     if ending != "done" {
@@ -84,7 +84,7 @@ pub async fn undo(Open(live): Open) -> ApiResult {
     Ok(Json(json!({"session_id": live.journal.id, "message": live.undo()?})))
 }
 
-fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
+fn start(app: &App, chat: Chat, cannot_ask: bool) -> ApiResult<Arc<Run>> {
     if chat.message.trim().is_empty() {
         return Err(ApiError::new("MESSAGE_INVALID", "`message` is missing or empty"));
     }
@@ -94,20 +94,24 @@ fn start(app: &App, chat: Chat, kind: Kind) -> ApiResult<Arc<Run>> {
     {
         return Err(error.into());
     }
-    let run = app.live(id.as_str())?.start(Task::new(kind, chat.message))?;
+    let task = Task { message: chat.message, cannot_ask, ..Task::default() };
+    let run = app.live(id.as_str())?.start(task)?;
     app.unload_idle();
     Ok(run)
 }
 
 /// If the client goes away, axum drops this stream and the run goes on.
 fn follow(run: &Run) -> Response {
-    let events = run.follow().map(|(name, data)| {
+    event_stream(run.follow().map(|(name, data)| {
         let text = match data {
             // A stream has no way to carry a carriage return: it would end the line.
-            Value::String(delta) => delta.replace("\r\n", "\n").replace('\r', "\n"),
+            Value::String(delta) => plain_line_ends(&delta),
             data => data.to_string(),
         };
-        Ok::<_, Infallible>(sse::Event::default().event(name).data(text))
-    });
-    Sse::new(events).keep_alive(sse::KeepAlive::default()).into_response()
+        sse::Event::default().event(name).data(text)
+    }))
+}
+
+pub fn event_stream(events: impl Stream<Item = sse::Event> + Send + 'static) -> Response {
+    Sse::new(events.map(Ok::<_, Infallible>)).keep_alive(Default::default()).into_response()
 }

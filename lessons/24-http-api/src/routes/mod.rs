@@ -14,14 +14,14 @@ use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::middleware::{self, Next};
 use axum::routing::{delete, get, patch, post};
 use axum::{Json, Router, response::Response};
-use miniagent::{Value, json};
+use miniagent::json;
 use tokio::runtime::Handle;
 
 pub fn all() -> Router<App> {
     let upload_limit = DefaultBodyLimit::max(workspace::MAX_FILE);
     Router::new()
         .route("/health", get(async || Json(json!({"status": "ok"}))))
-        .route("/capabilities", get(capabilities))
+        .route("/capabilities", get(async |app: State<App>| Json(json!(*app.capabilities))))
         .route("/chat/stream", post(chat::stream).get(chat::stream_from_query))
         .route("/watch", get(watch::watch))
         .route("/sessions", get(sessions::list).post(sessions::create))
@@ -58,8 +58,4 @@ pub fn all() -> Router<App> {
 /// Handlers wait for locks and the database, so each has a thread until its response begins.
 async fn on_a_spare_thread(request: Request, next: Next) -> ApiResult<Response> {
     blocking(|| Ok(Handle::current().block_on(next.run(request)))).await
-}
-
-async fn capabilities(State(app): State<App>) -> Json<Value> {
-    Json(Value::clone(&app.capabilities))
 }

@@ -242,3 +242,28 @@ fn the_stand_in_is_labelled_and_knows_every_example_that_it_offers() {
         assert_ne!(opening(&number.to_string(), example.as_str().unwrap()), puzzled, "{example}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_s_state_says_how_it_ended_whatever_the_command_prints() {
+    let cases = [
+        ("exec", json!({"command": "cat", "yield_time_ms": 0}), json!(["started", null])),
+        ("write_stdin", json!({"session_id": 1, "yield_time_ms": 0}), json!(["done", null])),
+        ("write_stdin", json!({"session_id": 1, "terminate": true}), json!(["done", null])),
+        ("exec", json!({"command": "echo Exit code 1"}), json!(["done", null])),
+        ("exec", json!({"command": "echo Exit code 0; exit 3"}), json!(["failed", "exit code 3"])),
+        ("exec", json!({"command": "kill -9 $$"}), json!(["failed", "ended by a signal"])),
+        ("exec", json!({"command": "sleep 600", "timeout": 1}), json!(["failed", "timed out"])),
+        ("exec", json!({"command": ""}), json!(["failed", null])),
+    ];
+    let calls = cases.iter().map(|(name, args, _)| call(name, args.clone()));
+    let api = Api::with(Scripted::new(calls.chain([say("Done")]).collect::<Vec<_>>()));
+    let mut events = api.stream("a", "Go");
+    for (name, args, wanted) in &cases {
+        if args["command"] != "" && (*name == "exec" || args["terminate"] == true) {
+            decide(&api, &mut events, "allow");
+        }
+        let finished = events.until("tool_call_finished");
+        assert_eq!(json!([finished["state"], finished["failure"]]), *wanted, "{args}");
+    }
+}

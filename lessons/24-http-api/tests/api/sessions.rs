@@ -88,5 +88,7 @@ fn an_unloaded_agent_comes_back_with_its_always_answers_and_its_spending() {
     assert!(reply["content"].to_string().contains("oolong"), "{reply}");
     assert_eq!(reply["tools_used"], json!(["write_file"]));
     api.chat("a", "hello");
-    assert!(api.chat("a", "hello")["content"].to_string().contains("BUDGET_TOKENS"));
+    let stopped = api.chat("a", "hello");
+    assert!(stopped["content"].to_string().contains("BUDGET_TOKENS"));
+    assert_eq!(stopped["usage"]["total_tokens"], 0, "no call was made");
 }
