@@ -18,9 +18,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let server = Server::strict(|request| script(&request.json()));
     let mut config = lesson.config.clone();
     config.set("LLM_LOCAL_URL", &server.url);

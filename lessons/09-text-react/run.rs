@@ -21,9 +21,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let mut agent = lesson.agent(Arc::new(Translator(Scripted::from_fn(script))))?;
     show_turn(&mut agent, "What do 17 tins of sencha cost at 12.5 each?");
     Ok(())

@@ -15,9 +15,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     prices::write(&lesson.config.jail()?)?;
 
     let (mut agent, trace) = traced_agent(lesson, Scripted::from_fn(prices::script))?;

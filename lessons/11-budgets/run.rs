@@ -20,9 +20,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     ledgers::write_ledgers(&lesson.config.jail()?)?;
     let (mut agent, spent) = limited_agent(lesson, Scripted::from_fn(ledgers::read_on))?;
 

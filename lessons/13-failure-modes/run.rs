@@ -18,9 +18,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
 
     heading("The wrong answer, recorded from granite-4.0-350m. The shop has 14 tins");
     let recording = Recording::parse(UNSEEN)?;

@@ -19,9 +19,7 @@ fn main() -> ExitCode {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     play(lesson, Scripted::from_fn(long_day::summariser))?;
     show("Note", "a script wrote these summaries. To test your wording, add --local or --live");
     Ok(())

@@ -32,9 +32,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let path = lesson.config.jail()?.root.join("orders.csv");
     fs::write(&path, ORDERS)?;
     show("Before", &format!("{ORDERS:?}"));

@@ -38,9 +38,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     heading("A command that is too slow");
     show_turn(&mut agent(lesson, Scripted::from_fn(script), 2)?, "Brew some tea.");
 

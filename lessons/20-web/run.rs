@@ -48,9 +48,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let web = Arc::default();
     let mut agent = agent(lesson, Scripted::from_fn(script), &web)?;
     show_turn(&mut agent, "Is there an offer at http://tea.test/?");

@@ -54,9 +54,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the scripted model knows only its own task. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let mut agent = lesson.agent(Scripted::from_fn(script))?;
     let _server = connect(&mut agent)?;
     show_turn(&mut agent, "How much green tea do we have?");

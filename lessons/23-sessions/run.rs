@@ -62,9 +62,7 @@ fn live(lesson: &Lesson) -> Result<u8> {
 }
 
 fn offline(lesson: &Lesson) -> Result<()> {
-    if lesson.task.is_some() {
-        return Err("the script knows only its own tasks. Add --live to give yours".into());
-    }
+    lesson.refuse_task()?;
     let model = Scripted::from_fn(script);
 
     heading("A chat, until the disk is full");

@@ -8,10 +8,9 @@ const PER_MESSAGE: u64 = 4;
 /// Four ASCII characters to a token, except that a digit is a token by itself, as it is for Qwen.
 /// So is each character outside ASCII, which is about right for Chinese.
 pub fn estimate_text(text: &str) -> u64 {
-    let ascii = text.bytes().filter(u8::is_ascii).count();
-    let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let others = text.chars().count() - ascii;
-    ((ascii - digits).div_ceil(4) + digits + others) as u64
+    let plain = text.bytes().filter(|byte| byte.is_ascii() && !byte.is_ascii_digit()).count();
+    let others = text.chars().count() - plain;
+    (plain.div_ceil(4) + others) as u64
 }
 
 /// Their words, their calls, and any thinking that is sent with them.

@@ -108,6 +108,16 @@ impl Lesson {
         self.start(offline, live)
     }
 
+    /// For an offline run whose script cannot work on a task of the learner's.
+    pub fn refuse_task(&self) -> Result<()> {
+        if self.task.is_some() {
+            return Err(
+                "the scripted model knows only its own task. Add --live to give yours".into()
+            );
+        }
+        Ok(())
+    }
+
     /// Whether an option such as `--yes` was given.
     pub fn has(&self, option: &str) -> bool {
         self.given.contains_key(option)
