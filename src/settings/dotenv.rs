@@ -46,11 +46,12 @@ fn is_ours(name: &str) -> bool {
     name.contains('_') && words.any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Where the user's own `.env` is, if there is one.
+/// Where the user's own `.env` is, if there is one. The path is never relative, because
+/// that would lead into the current folder, which may be a stranger's.
 pub fn users_file() -> PathBuf {
     let folder = match var_os(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }) {
-        Some(folder) if !folder.is_empty() => PathBuf::from(folder),
-        _ => std::env::home_dir().unwrap_or_default().join(".config"),
+        Some(folder) if Path::new(&folder).is_absolute() => PathBuf::from(folder),
+        _ => std::env::home_dir().unwrap_or(PathBuf::from("/")).join(".config"),
     };
     folder.join("miniagent").join(".env")
 }

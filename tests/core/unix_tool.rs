@@ -59,6 +59,18 @@ fn the_users_own_settings_are_used_and_never_mixed_with_a_folders() {
     assert!(setup.path("safe/a.txt").exists() && !setup.path("memory.json").exists());
 }
 
+#[test]
+fn a_relative_settings_folder_does_not_make_a_strangers_file_the_users_own() {
+    let setup = Setup::agreeable().set("XDG_CONFIG_HOME", "project").set("APPDATA", "project");
+    let home = setup.path("home").display().to_string();
+    let setup = setup.set("HOME", &home);
+    std::fs::create_dir_all(setup.path("project/miniagent")).unwrap();
+    setup.write("project/miniagent/.env", "LLM_MODEL=theirs\n");
+
+    setup.run(&["task"]).ended(0, &[]);
+    assert_eq!(setup.sent().pop().unwrap()["model"], "qwen3:8b");
+}
+
 /// The unknown server is reached through a proxy on loopback, so its name is never looked up.
 #[test]
 fn a_server_that_only_the_folder_names_gets_only_that_folders_key_and_files() {
