@@ -30,9 +30,10 @@ impl Budget {
         Budget::new(Limits::from_config(config)?)
     }
 
-    /// A budget with no limits. It tells `watcher` what each call cost, and if that is an estimate.
-    pub fn watched_by(watcher: impl Fn(Usage, bool) + Send + Sync + 'static) -> Budget {
-        Budget { watcher: Some(Arc::new(watcher)), ..Budget::default() }
+    /// The same account. `watcher` hears of each call that is charged through this value or its
+    /// clones: what the call cost, and whether that is an estimate.
+    pub fn watched_by(self, watcher: impl Fn(Usage, bool) + Send + Sync + 'static) -> Budget {
+        Budget { watcher: Some(Arc::new(watcher)), ..self }
     }
 
     /// Wraps the agent's model in [`Budgeted`], and adds a hook that keeps the clock running

@@ -176,8 +176,8 @@ fn a_bad_setting_is_refused_by_name() {
 #[test]
 fn a_call_that_is_stopped_before_its_first_word_is_charged_and_the_watcher_hears_of_it() {
     let (sender, heard) = std::sync::mpsc::channel();
-    let budget =
-        Budget::watched_by(move |usage, is_estimate| sender.send((usage, is_estimate)).unwrap());
+    let budget = Budget::default()
+        .watched_by(move |usage, is_estimate| sender.send((usage, is_estimate)).unwrap());
     let model = Scripted::from_fn(|_| Err(miniagent::Stop("interrupted".into()).into()));
     assert!(Budgeted::new(model, budget.clone()).ask(hello()).is_err());
 

@@ -50,7 +50,9 @@ pub fn grep(workspace: &Workspace, args: &Value) -> Result<String> {
         match result {
             Ok((found, has_bad_bytes)) => {
                 lines.extend(found);
-                not_utf8.extend(has_bad_bytes.then(|| name.clone()));
+                if has_bad_bytes {
+                    not_utf8.push(name.clone());
+                }
             }
             Err(error) => skipped.push(format!("{name} ({error})")),
         }
@@ -89,6 +91,7 @@ fn search(
         "files_with_matches" => vec![name.clone()],
         "count" => vec![format!("{name}:{}", matches.count())],
         _ => {
+            // Each line counts itself in, until all the files together have too many.
             let kept = matches.take_while(|_| total.fetch_add(1, Relaxed) < MAX_LINES);
             kept.map(|(number, line)| format!("{name}:{number}:{}", excerpt(line, regex))).collect()
         }

@@ -38,9 +38,7 @@ pub fn changed_paths(jail: &Jail, call: &ToolCall) -> Vec<PathBuf> {
     let jail = &project_jail(jail);
     let args = call.arguments().unwrap_or_default();
     let edits = match call.function.name.as_str() {
-        "write_file" | "edit_file" | "append_file" | "delete_file" | "mkdir" => {
-            vec![args]
-        }
+        "write_file" | "edit_file" | "append_file" | "delete_file" | "mkdir" => vec![args],
         "apply_patch" if flag(&args, "dry_run").is_ok_and(|dry_run| !dry_run) => {
             list(&args, "edits").unwrap_or_default()
         }

@@ -58,13 +58,14 @@ fn parse(name: &str, entry: &Value, config: &Config) -> Result<Option<ServerSett
     }
 
     let mut server = ServerSettings::new(name, &entry.text("command")?.unwrap_or_default(), &[]);
-    server.args = entry.read("args", r#"be a list, such as ["--port", "80"]"#)?;
-    server.env = entry.read("env", TABLE)?;
-    server.cwd = entry.text("cwd")?.map(Into::into);
-    server.headers = entry.read("headers", TABLE)?;
     server.trusted = entry.switch("trusted")? == Some(true);
     if server.command.is_empty() {
         server.url = Some(address(&entry)?);
+        server.headers = entry.read("headers", TABLE)?;
+    } else {
+        server.args = entry.read("args", r#"be a list, such as ["--port", "80"]"#)?;
+        server.env = entry.read("env", TABLE)?;
+        server.cwd = entry.text("cwd")?.map(Into::into);
     }
 
     for (name, value) in &server.headers {

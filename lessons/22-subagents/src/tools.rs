@@ -127,16 +127,19 @@ fn list(subagents: &Subagents, _args: &Value) -> Result<String> {
 }
 
 fn status(subagents: &Subagents, args: &Value) -> Result<String> {
-    wait(subagents, &json!({"task_id": args["task_id"], "timeout": 0}))
+    report_within(0, subagents, args)
 }
 
 fn cancel(subagents: &Subagents, args: &Value) -> Result<String> {
     subagents.cancel(&task_id(args)?);
-    wait(subagents, &json!({"task_id": args["task_id"], "timeout": 2}))
+    report_within(2, subagents, args)
 }
 
 fn wait(subagents: &Subagents, args: &Value) -> Result<String> {
-    let seconds = number_arg(args, "timeout")?.unwrap_or(120);
+    report_within(number_arg(args, "timeout")?.unwrap_or(120), subagents, args)
+}
+
+fn report_within(seconds: usize, subagents: &Subagents, args: &Value) -> Result<String> {
     if seconds > 600 {
         return Err("give `timeout` in seconds, from 0 to 600".into());
     }

@@ -35,7 +35,7 @@ impl Parts {
             },
         };
         let skills = Skills::load(workspace); // 19
-        let mut subagents = self.subagents(&rules, &skills, watch); // 22
+        let mut subagents = self.subagents(rules.clone(), &skills, watch); // 22
 
         let (mut agent, shell) = self.worker(&rules, &skills, false)?;
         subagents.in_project = self.in_project;
@@ -55,14 +55,15 @@ impl Parts {
     /// Wherever a child works, it gets the parent's AGENTS.md and skills.
     fn subagents(
         &self,
-        rules: &Inheritance,
+        mut rules: Inheritance,
         skills: &Skills,
         watch: impl Fn(&Child, Progress) -> Result<()> + Send + Sync + 'static,
     ) -> Subagents {
         let mut parts = self.clone();
         parts.executor.watchers.clear();
-        parts.meter = None;
         let skills = skills.clone();
+        // They spend from the parent's budget, but whoever watches the parent does not hear of it.
+        rules.budget = rules.budget.watched_by(|_, _| {});
         let parent = rules.clone();
         let build_child = move |folder: &Jail, stop: &StopFlag| {
             let rules =
@@ -72,7 +73,7 @@ impl Parts {
             parts.compaction(&child, &rules.budget)?.attach(&mut child);
             Ok(child)
         };
-        Subagents::new(rules.clone(), build_child, watch)
+        Subagents::new(rules, build_child, watch)
     }
 
     /// What a parent and its children have in common.
@@ -115,16 +116,14 @@ impl Parts {
     }
 
     fn model(&self, stop: &StopFlag) -> Result<Arc<dyn Model>> {
-        let mut model: Arc<dyn Model> = match &self.model {
+        let model: Arc<dyn Model> = match &self.model {
             Some(model) => model.clone(),
             None => Arc::new(Streaming::new(Client::new(&self.config)?, stop.clone())), // 8
         };
-        // Next to the client, a meter sees plans, summaries and stopped replies too.
-        let for_session = self.session.clone().map(|(store, id)| store.meter(id));
-        for meter in [for_session, self.meter.clone()].into_iter().flatten() {
-            model = Arc::new(Budgeted::new(model, meter));
+        match self.session.clone() {
+            Some((store, id)) => Ok(Arc::new(Budgeted::new(model, store.meter(id)))),
+            None => Ok(model),
         }
-        Ok(model)
     }
 
     fn add_tools(

@@ -28,8 +28,6 @@ pub struct Parts {
     pub budget: Option<Budget>,
     /// A server adds its watcher here. Subagents do not get the watchers.
     pub executor: Parallel,
-    /// A server counts the agent's own tokens with this. Subagents do not get it either.
-    pub meter: Option<Budget>,
     pub(crate) notes: Notes,
     pub(crate) embeddings: PathBuf,
     pub(crate) toolset: Toolset,
@@ -67,7 +65,6 @@ impl Parts {
             model,
             budget: None,
             executor: Parallel::new(4),
-            meter: None,
             notes: Notes::unchecked(&data.join("notes.md")),
             embeddings: data.join("embeddings.jsonl"),
             extend: Arc::new(|_, _| {}),

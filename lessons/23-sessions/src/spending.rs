@@ -22,7 +22,7 @@ impl Store {
 
     /// Whatever is charged to this is added to the session's total.
     pub(crate) fn meter(self, id: SessionId) -> Budget {
-        Budget::watched_by(move |usage, is_estimate| {
+        Budget::default().watched_by(move |usage, is_estimate| {
             let sql = "UPDATE sessions SET total_prompt_tokens = total_prompt_tokens + ?,
                 total_completion_tokens = total_completion_tokens + ?,
                 total_is_estimated = total_is_estimated OR ? WHERE id = ?";
@@ -35,7 +35,6 @@ impl Store {
 
 /// SQLite has no u64, and a server that reports billions of tokens for one call is wrong.
 pub(crate) fn storable(usage: Usage) -> (u32, u32) {
-    let prompt = u32::try_from(usage.prompt_tokens).unwrap_or(u32::MAX);
-    let completion = u32::try_from(usage.completion_tokens).unwrap_or(u32::MAX);
-    (prompt, completion)
+    let fit = |count: u64| u32::try_from(count).unwrap_or(u32::MAX);
+    (fit(usage.prompt_tokens), fit(usage.completion_tokens))
 }

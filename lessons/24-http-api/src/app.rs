@@ -39,11 +39,6 @@ impl App {
         Ok(live)
     }
 
-    /// `None` if the session has not been used since the server started.
-    pub fn in_use(&self, id: &SessionId) -> Option<Arc<Live>> {
-        lock(&self.sessions).get(&id.key()).cloned()
-    }
-
     /// Keeps only the idle agents that worked last. The others are built again when needed.
     pub fn unload_idle(&self) {
         let sessions: Vec<Arc<Live>> = lock(&self.sessions).values().cloned().collect();

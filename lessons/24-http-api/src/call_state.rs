@@ -1,7 +1,7 @@
 //! What came of a call, in a person's terms. `ok` says only that the tool gave a result: a command
 //! that exits with 1 is `ok`, and a call that the user refused is not.
 
-use miniagent::{Value, json};
+use miniagent::{ToolCall, Value, json};
 
 /// Adds `state`, and `failure` if there is more to say, to a finished call's `name`, `ok` and
 /// `result`.
@@ -29,4 +29,12 @@ pub fn add_state(mut finished: Value) -> Value {
     finished["state"] = json!(state);
     finished["failure"] = json!(failure);
     finished
+}
+
+/// Empty when a call could have touched anything.
+pub fn changed_paths(call: &ToolCall) -> Vec<String> {
+    let arguments = call.arguments().ok().filter(|_| call.function.name.ends_with("_file"));
+    let arguments = arguments.unwrap_or_default();
+    let paths = ["path", "source", "destination"].map(|name| arguments[name].as_str());
+    paths.into_iter().flatten().map(String::from).collect()
 }

@@ -6,7 +6,6 @@ use crate::questions::Questions;
 use crate::relay::Relay;
 use crate::run::{Run, Task};
 use crate::{ApiError, Options, error::ApiResult, turn};
-use lesson_budgets::Budget;
 use lesson_common::{StopFlag, lock};
 use lesson_jail::Approval;
 use lesson_sessions::{Claim, Parts, Session};
@@ -74,11 +73,10 @@ impl Live {
 
         let told = journal.clone();
         let mut parts = parts.clone();
-        parts.budget = Some(Budget::from_config(&parts.config)?);
         parts.progress = Arc::new(move |_, message| {
             let _ = told.tell("progress", json!({"message": message}));
         });
-        Relay(journal.clone()).watch_calls(&mut parts, &stop);
+        Relay(journal.clone()).watch_calls(&mut parts, &stop)?;
         let slot = Mutex::default();
         Ok(Arc::new(Live { journal, questions, approval, parts, log: options.log, stop, slot }))
     }

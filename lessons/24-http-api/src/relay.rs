@@ -1,13 +1,12 @@
 //! Turns what the agent does into the API's events.
 
-use crate::call_state::add_state;
+use crate::call_state::{add_state, changed_paths};
 use crate::journal::Journal;
 use lesson_budgets::Budget;
 use lesson_common::StopFlag;
 use lesson_sessions::{Parts, call_json, result_json};
 use lesson_subagents::is_from_subagents;
-use lesson_workspace::changed_paths;
-use miniagent::{Event, Hook, Observation, Result, ToolCall, Value, json};
+use miniagent::{Event, Hook, Observation, Result, ToolCall, json};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -15,24 +14,25 @@ pub struct Relay(pub Arc<Journal>);
 
 impl Relay {
     /// Call this before the agent is built, and add the relay to its hooks afterwards.
-    pub fn watch_calls(&self, parts: &mut Parts, stop: &StopFlag) {
+    pub fn watch_calls(&self, parts: &mut Parts, stop: &StopFlag) -> Result<()> {
         let (relay, stop) = (self.clone(), stop.clone());
         parts.executor.watchers.push(Arc::new(move |tools, call, result| {
             // A watcher cannot fail, so errors of the log are ignored. The hook meets them next.
             let _ = match result {
                 None if stop.is_stopped() => Ok(()),
                 None => relay.running(call),
-                Some(result) if tools.only_reads(call) => relay.finished(call, result),
-                Some(result) => relay.finished(call, result).and(relay.may_have_written(call)),
+                Some(result) => relay.finished(call, result, !tools.only_reads(call)),
             };
         }));
 
         let journal = self.0.clone();
-        parts.meter = Some(Budget::watched_by(move |usage, is_estimate| {
-            let Some(run) = journal.last_run() else { return };
-            run.tally().usage += usage;
-            run.tally().is_estimated |= is_estimate;
-        }));
+        parts.budget =
+            Some(Budget::from_config(&parts.config)?.watched_by(move |usage, is_estimate| {
+                let Some(run) = journal.last_run() else { return };
+                run.tally().usage += usage;
+                run.tally().is_estimated |= is_estimate;
+            }));
+        Ok(())
     }
 
     fn running(&self, call: &ToolCall) -> Result<()> {
@@ -40,16 +40,13 @@ impl Relay {
         self.0.record("tool_call_running", &json!({"id": call.id}))
     }
 
-    fn finished(&self, call: &ToolCall, result: &Observation) -> Result<()> {
-        self.0.tell("tool_call_finished", add_state(result_json(call, result)))
-    }
-
-    /// Even a call that failed may have written files. With no paths, anything may have changed.
-    fn may_have_written(&self, call: &ToolCall) -> Result<()> {
-        let jail = self.0.workspace()?;
-        let paths: Value = changed_paths(&jail, call).iter().map(|one| jail.name_of(one)).collect();
-        let changed = json!({"session_id": self.0.id, "paths": paths});
-        self.0.last_run().inspect(|run| run.push("workspace_changed", changed));
+    /// Even a command that failed may have written files.
+    fn finished(&self, call: &ToolCall, result: &Observation, can_write: bool) -> Result<()> {
+        self.0.tell("tool_call_finished", add_state(result_json(call, result)))?;
+        if can_write && let Some(run) = self.0.last_run() {
+            let changed = json!({"session_id": self.0.id, "paths": changed_paths(call)});
+            run.push("workspace_changed", changed);
+        }
         Ok(())
     }
 }
@@ -70,7 +67,7 @@ impl Hook for Relay {
             Event::Call(call) => journal.tell("tool_call_started", call_json(call))?,
             // A call that was refused never ran, so the watcher has not heard of it.
             Event::Observed(call, result) if result.started.is_none() => {
-                self.finished(call, result)?;
+                self.finished(call, result, false)?;
             }
             // Results that a stop held back go in ahead of the person's next message.
             Event::Committed([one]) if is_from_subagents(one) && !run.task.resumed => {

@@ -10,9 +10,17 @@ pub fn command(program: &str, port: u16) -> String {
         if words.last().is_some_and(|flag| flag == "--port") {
             words.push(port.to_string());
         } else {
-            // Quoted for a POSIX shell. Only a zero byte cannot be, and no argument has one.
-            words.extend(shlex::try_quote(&argument.to_string_lossy()).map(String::from));
+            words.push(quoted(&argument.to_string_lossy()));
         }
     }
     words.join(" ")
+}
+
+/// One word for a POSIX shell.
+fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "-_./:".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_string();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

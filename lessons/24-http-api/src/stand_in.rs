@@ -122,7 +122,7 @@ fn begin(rule: &Captures) -> Result<Reply> {
 /// The second step: what to say about the call's result.
 fn conclude(rule: &Captures, result: &str) -> Reply {
     if result.starts_with("Error:") {
-        say(&format!("That did not work.\n\n{}", fenced(result)))
+        say(&format!("That did not work.\n\n{}", fenced(result.trim_end())))
     } else if rule.name("spawn").is_some() {
         say("A subagent is counting the stock. I will tell you when it is done.")
     } else if rule.name("count").is_some() {
@@ -130,6 +130,6 @@ fn conclude(rule: &Captures, result: &str) -> Reply {
     } else if let Some(name) = rule.name("write") {
         say(&format!("I wrote `{}`.", name.as_str()))
     } else {
-        say(&format!("Here is the result:\n\n{}", fenced(result)))
+        say(&format!("Here is the result:\n\n{}", fenced(result.trim_end())))
     }
 }

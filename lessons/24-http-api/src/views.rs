@@ -2,6 +2,7 @@
 
 use crate::live::{Live, Slot};
 use crate::{App, error::ApiResult, run::counts_json};
+use lesson_common::lock;
 use lesson_sessions::{Summary, usage_json};
 use miniagent::{Value, json};
 
@@ -11,7 +12,8 @@ pub fn summaries(app: &App) -> ApiResult<Value> {
 
 pub fn summary(app: &App, session: &Summary) -> Value {
     let mut shown = json!(session);
-    shown["state"] = json!(app.in_use(&session.id).map_or("idle", |live| state(&live)));
+    let in_use = lock(&app.sessions).get(&session.id.key()).cloned();
+    shown["state"] = json!(in_use.map_or("idle", |live| state(&live)));
     shown["usage"] = usage_json(session.usage);
     shown["total_usage"] = counts_json(session.total_usage, session.total_is_estimated);
     shown

@@ -9,9 +9,7 @@ pub const SAVE_AS_UTF8: &str = "Ask the user to save it as UTF-8 (in Excel, as \
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     check_is_file(path)?;
     if path.metadata()?.len() > limit {
-        return Err(
-            format!("too large: over {} MB. Ask for a part of it", limit / 1_000_000).into()
-        );
+        return Err(format!("too large: over {} MB. Split it into parts", limit / 1_000_000).into());
     }
     Ok(fs::read(path)?)
 }

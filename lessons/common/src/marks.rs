@@ -40,5 +40,5 @@ pub fn lower(text: &mut String, words: &str) {
 pub fn fenced(text: &str) -> String {
     let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}text\n{}\n{fence}\n\n", harmless(text.trim_end()))
+    format!("{fence}text\n{}\n{fence}\n\n", harmless(text))
 }

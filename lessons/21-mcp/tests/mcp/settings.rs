@@ -46,7 +46,7 @@ fn settings_are_filled_in_once() {
 #[test]
 fn the_workspace_folder_and_a_header_are_filled_in() {
     let files = json!({"command": "node", "args": ["${workspaceFolder}"]});
-    let shop = json!({"type": "http", "url": "https://tea.test/mcp",
+    let shop = json!({"type": "http", "url": "https://tea.test/mcp", "env": {"A": "${UNUSED}"},
         "headers": {"Authorization": "Bearer ${SHOP_KEY}"}});
     let (config, _folder) = config_for(&json!({"servers": {"a": files, "b": shop}}).to_string());
 

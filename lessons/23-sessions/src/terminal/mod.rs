@@ -29,7 +29,7 @@ pub fn run(parts: &Parts, options: &Options) -> Result<u8> {
     } else if options.has("--delete") {
         store.delete(chosen?)?;
     } else if let Some(path) = options.value("--import") {
-        store.import(Path::new(path), chosen.ok())?;
+        store.import(Path::new(path), options.session.as_ref())?;
     } else if !options.has("--list") {
         return chat::run(parts, &store, options, choose_session(&store, options)?);
     }

@@ -21,7 +21,7 @@ pub struct Chat {
 }
 
 pub async fn stream(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
-    Ok(follow(start(&app, chat, false)?.as_ref()))
+    Ok(follow(start(&app, chat, Task::default())?.as_ref()))
 }
 
 /// For `EventSource`, which can only GET. A link or an image is a GET too, and the model can write
@@ -41,7 +41,8 @@ pub async fn stream_from_query(
 
 /// This waits for the whole run, so it borrows a thread only to start that.
 pub async fn whole(State(app): State<App>, Json(chat): Json<Chat>) -> ApiResult<Response> {
-    let run = blocking(move || start(&app, chat, true)).await?;
+    let task = Task { cannot_ask: true, ..Task::default() };
+    let run = blocking(move || start(&app, chat, task)).await?;
     let mut entries: Vec<Entry> = run.follow().collect().await;
     let (ending, mut reply) = entries.pop().unwrap_or_default();
     if ending != "done" {
@@ -84,7 +85,7 @@ pub async fn undo(Open(live): Open) -> ApiResult {
     Ok(Json(json!({"session_id": live.journal.id, "message": live.undo()?})))
 }
 
-fn start(app: &App, chat: Chat, cannot_ask: bool) -> ApiResult<Arc<Run>> {
+fn start(app: &App, chat: Chat, task: Task) -> ApiResult<Arc<Run>> {
     if chat.message.trim().is_empty() {
         return Err(ApiError::new("MESSAGE_INVALID", "`message` is missing or empty"));
     }
@@ -94,8 +95,7 @@ fn start(app: &App, chat: Chat, cannot_ask: bool) -> ApiResult<Arc<Run>> {
     {
         return Err(error.into());
     }
-    let task = Task { message: chat.message, cannot_ask, ..Task::default() };
-    let run = app.live(id.as_str())?.start(task)?;
+    let run = app.live(id.as_str())?.start(Task { message: chat.message, ..task })?;
     app.unload_idle();
     Ok(run)
 }

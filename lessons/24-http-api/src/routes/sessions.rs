@@ -1,5 +1,6 @@
 //! The list of sessions, and each one's messages and log.
 
+use super::watch::Place;
 use crate::app::Open;
 use crate::history::{calls_with_results, entries};
 use crate::{ApiError, App, error::ApiResult, views};
@@ -48,14 +49,8 @@ pub async fn delete(State(app): State<App>, Open(live): Open) -> ApiResult {
     Ok(Json(json!({"session_id": live.journal.id, "deleted": true})))
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct After {
-    after_entry: i64,
-}
-
-pub async fn log(Open(live): Open, Query(after): Query<After>) -> ApiResult {
-    let entries = entries(&live.journal, after.after_entry)?;
+pub async fn log(Open(live): Open, Query(place): Query<Place>) -> ApiResult {
+    let entries = entries(&live.journal, place.after_entry)?;
     Ok(Json(json!({"session_id": live.journal.id, "entries": entries})))
 }
 

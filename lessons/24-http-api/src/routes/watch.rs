@@ -25,7 +25,7 @@ const MAX_INCOMING: usize = 1024;
 #[serde(default)]
 pub struct Place {
     session_id: String,
-    after_entry: i64,
+    pub after_entry: i64,
     after_seq: i64,
 }
 

@@ -267,3 +267,15 @@ fn a_command_s_state_says_how_it_ended_whatever_the_command_prints() {
         assert_eq!(json!([finished["state"], finished["failure"]]), *wanted, "{args}");
     }
 }
+
+#[test]
+fn a_rename_changes_both_of_its_paths() {
+    let rename = call("rename_file", json!({"source": "a.txt", "destination": "b.txt"}));
+    let api = Api::with(Scripted::new([rename, say("Done")]));
+    api.call("POST /sessions", json!({"session_id": "a"}));
+    api.send("PUT /sessions/a/workspace/raw?path=a.txt", &[], b"tea");
+
+    let mut events = api.stream("a", "Go");
+    decide(&api, &mut events, "allow");
+    assert_eq!(events.until("workspace_changed")["paths"], json!(["a.txt", "b.txt"]));
+}

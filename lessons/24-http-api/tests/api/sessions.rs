@@ -92,3 +92,15 @@ fn an_unloaded_agent_comes_back_with_its_always_answers_and_its_spending() {
     assert!(stopped["content"].to_string().contains("BUDGET_TOKENS"));
     assert_eq!(stopped["usage"]["total_tokens"], 0, "no call was made");
 }
+
+#[test]
+fn a_run_s_usage_has_the_call_that_the_time_limit_cut_off() {
+    let model = Scripted::from_fn(|_| {
+        loop {
+            std::thread::park();
+        }
+    });
+    let api = Api::start(ModelSource::Given(model), &[("BUDGET_SECONDS", "1")]);
+    let usage = &api.chat("a", "hello")["usage"];
+    assert!(usage["estimated"] == true && usage["prompt_tokens"].as_u64() > Some(0), "{usage}");
+}
