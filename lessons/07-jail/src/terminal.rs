@@ -3,7 +3,7 @@
 use crate::question::{Answer, Question};
 use miniagent::{Result, Stop, Value};
 use rustyline::{Behavior, Config, DefaultEditor, error::ReadlineError};
-use std::io::{IsTerminal, Write, stderr, stdin};
+use std::io::{IsTerminal, Write, stderr, stdin, stdout};
 
 /// A piped line is the next task, not consent. And nobody can agree to what they cannot see.
 pub fn someone_is_at_terminal() -> bool {
@@ -15,6 +15,9 @@ pub fn ask_at_terminal(question: &Question) -> Result<Answer> {
     if !someone_is_at_terminal() {
         return Ok(Answer::Nobody);
     }
+
+    // While we hold these locks, no other thread can print into the question.
+    let _screen = (stdout().lock(), stderr().lock());
 
     let tool = &question.call.function.name;
     let mut request = tool.clone();

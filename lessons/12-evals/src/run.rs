@@ -122,7 +122,8 @@ impl Eval {
             ms,
         };
         let attempt = folder::save_attempt(attempt, &folder, &self.config)?;
-        Ok((attempt, has_a_reply(&recording)))
+        let replied = recording.records.iter().any(|one| matches!(one.entry, Entry::Reply { .. }));
+        Ok((attempt, replied))
     }
 }
 
@@ -134,8 +135,4 @@ fn tools_called(recording: &Recording) -> Vec<String> {
         }
     }
     names
-}
-
-fn has_a_reply(recording: &Recording) -> bool {
-    recording.records.iter().any(|record| matches!(record.entry, Entry::Reply { .. }))
 }
