@@ -5,9 +5,6 @@ use crate::{Case, ExpectedFile};
 use miniagent::{Registry, Result, files, tools::files::read::plain_line_ends};
 use std::path::Path;
 
-const FILE_TOOLS: &str =
-    "read_file list_dir write_file edit_file append_file rename_file delete_file mkdir";
-
 /// A case that expects a tool which the agent lacks is our mistake, and not the model's.
 pub fn missing_tools(case: &Case, tools: &Registry) -> Vec<String> {
     let mut failures = Vec::new();
@@ -53,13 +50,14 @@ pub fn failures(
 /// Stored datasets name tools as they were called then. Such a name stands for the tools that do
 /// its work now.
 fn counts_as(called: &str, expected: &str) -> bool {
-    let now = match expected {
-        "file_io" => FILE_TOOLS,
-        "list_folder" => "list_dir",
-        "search" => "web_search",
-        _ => expected,
+    let former_names: &[&str] = match called {
+        "list_dir" => &["file_io", "list_folder"],
+        "read_file" | "write_file" | "edit_file" | "append_file" => &["file_io"],
+        "rename_file" | "delete_file" | "mkdir" => &["file_io"],
+        "web_search" => &["search"],
+        _ => &[],
     };
-    called == expected || now.split(' ').any(|tool| tool == called)
+    called == expected || former_names.contains(&expected)
 }
 
 fn check_file(expected: &ExpectedFile, workspace: &Path) -> Result<()> {

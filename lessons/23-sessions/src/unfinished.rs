@@ -26,9 +26,10 @@ impl Unfinished {
         Arc::new(move |_, call, result| {
             let text = result.map_or(CUT_OFF, |result| &result.text);
             let mut step = lock(&step);
-            for message in step.iter_mut().filter(|one| one.tool_call_id.as_ref() == Some(&call.id))
-            {
-                message.content = text.to_string();
+            for message in step.iter_mut() {
+                if message.tool_call_id.as_ref() == Some(&call.id) {
+                    message.content = text.to_string();
+                }
             }
             // If the database is failing, storing the whole step will report that.
             let sql = "UPDATE sessions SET unfinished = ? WHERE id = ?";

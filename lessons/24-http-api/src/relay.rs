@@ -26,12 +26,12 @@ impl Relay {
         }));
 
         let journal = self.0.clone();
-        parts.budget =
-            Some(Budget::from_config(&parts.config)?.watched_by(move |usage, is_estimate| {
-                let Some(run) = journal.last_run() else { return };
-                run.tally().usage += usage;
-                run.tally().is_estimated |= is_estimate;
-            }));
+        let budget = Budget::from_config(&parts.config)?;
+        parts.budget = Some(budget.watched_by(move |usage, is_estimate| {
+            let Some(run) = journal.last_run() else { return };
+            run.tally().usage += usage;
+            run.tally().is_estimated |= is_estimate;
+        }));
         Ok(())
     }
 
